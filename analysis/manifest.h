@@ -5,7 +5,7 @@
 
 #include "analysis/results.h"
 #include "base/json.h"
-#include "topo/cluster.h"
+#include "topo/ranks.h"
 
 /* A file that cannot be read is kept too, with its error, and then has no entries. */
 typedef struct run_manifest {

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "core/schedule.h"
 #include "fanout/ops.h"
-#include "topo/cluster.h"
+#include "topo/ranks.h"
 
 #include <signal.h>
 

@@ -44,7 +44,7 @@ static fo_status open_cluster(replay_set *entry, const run_manifest *run,
     if (!locations)
         return FAIL_MEMORY(error);
     const fo_status status =
-        cluster_open(locations, options->grow_to, options, &entry->ran_on, error);
+        ranks_open(locations, options->grow_to, options, &entry->ran_on, error);
     free(locations);
     return status;
 }

@@ -7,7 +7,7 @@
 #include "compat/shmem/finalize_check.h"
 #include "compat/shmem/routine.h"
 #include "compat/shmem/runtime.h"
-#include "topo/cluster.h"
+#include "topo/ranks.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -60,7 +60,7 @@ fo_status active_sets_start(void *workspace, int pes, fo_error *error)
         return FAIL_MEMORY(error);
     for (int pe = 0; pe < pes; pe++)
         locations[pe].cpu = runtime.job->pes[pe].cpu;
-    const fo_status status = cluster_open(locations, pes, &(topology_options){0}, &machine, error);
+    const fo_status status = ranks_open(locations, pes, &(topology_options){0}, &machine, error);
     free(locations);
     TRY(status);
     reports = (void *)((char *)workspace + shared_memory_bytes(pes));

@@ -3,7 +3,7 @@
 #define ENGINE_MPI_LOCATIONS_H
 
 #include "engine/mpi/agree.h"
-#include "topo/cluster.h"
+#include "topo/ranks.h"
 
 /* Collective. Sets `locations` to a new array, by rank. A host's number is its lowest rank, and a
  * rank's CPU is the one that it is running on. */

@@ -40,7 +40,7 @@ static fo_status assume_cluster(const config *c, const topology_options *options
     for (int pe = 0; pe < pes; pe++)
         locations[pe] = per_node ? (rank_location){pe / per_node, .cpu = pe % per_node}
                                  : (rank_location){.cpu = pe};
-    const fo_status status = cluster_open(locations, pes, options, t, error);
+    const fo_status status = ranks_open(locations, pes, options, t, error);
     free(locations);
     return status;
 }
@@ -127,8 +127,8 @@ static fo_status place_set(const config *c, const backend_settings *settings, co
     for (size_t i = 0; i < p->warnings.count; i++)
         warn_user("%s", p->warnings.items[i]);
     return m->is_assumed
-               ? cluster_open(p->locations, p->ranks, &(topology_options){.costs = &c->costs},
-                              &choice->cluster, error)
+               ? ranks_open(p->locations, p->ranks, &(topology_options){.costs = &c->costs},
+                            &choice->cluster, error)
                : FO_OK;
 }
 

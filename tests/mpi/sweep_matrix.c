@@ -3,7 +3,7 @@
 #include "core/collective.h"
 #include "tests/mpi/support/sweeps.h"
 #include "tests/support/refusals.h"
-#include "topo/cluster.h"
+#include "topo/ranks.h"
 
 #include <stdio.h>
 
@@ -39,7 +39,7 @@ static void open_as_placed(test_machine *st, const json_t *sets, size_t pes)
         locations[pe] =
             (rank_location){.host = has_host_per_rank ? (int)pe : 0,
                             .cpu = (int)json_integer_value(of_pe(described, pe, "core"))};
-    assert_ok(cluster_open(locations, (int)pes, &(topology_options){0}, &st->topology, &error));
+    assert_ok(ranks_open(locations, (int)pes, &(topology_options){0}, &st->topology, &error));
     assert_ok(set_open_first((int)pes, &st->topology, &st->set, &error));
 }
 

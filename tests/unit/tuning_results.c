@@ -3,7 +3,7 @@
 #include "compat/common/report.h"
 #include "compat/common/save_tuning.h"
 #include "tests/support/command.h"
-#include "topo/cluster.h"
+#include "topo/ranks.h"
 #include "tuning/autotuner.h"
 
 #include <signal.h>
@@ -46,7 +46,7 @@ static pe_set set;
 static void open_set(int pes)
 {
     const rank_location locations[32] = {0};
-    assert_ok(cluster_open(locations, pes, &(topology_options){0}, &machine, &error));
+    assert_ok(ranks_open(locations, pes, &(topology_options){0}, &machine, &error));
     assert_ok(set_open_first(pes, &machine, &set, &error));
 }
 

@@ -1,6 +1,6 @@
 /* The topology of running processes, from the host and CPU of each. */
-#ifndef TOPO_CLUSTER_H
-#define TOPO_CLUSTER_H
+#ifndef TOPO_RANKS_H
+#define TOPO_RANKS_H
 
 #include "topo/topology.h"
 
@@ -12,7 +12,7 @@ typedef struct rank_location {
 
 /* A switch for each host, and one above them. A PE's coordinates are its host, numbered in order of
  * appearance, and its CPU; its one level is its host. Close `t` whether or not this succeeds. */
-fo_status cluster_open(const rank_location *locations, int pes, const topology_options *options,
-                       topology *t, fo_error *error);
+fo_status ranks_open(const rank_location *locations, int pes, const topology_options *options,
+                     topology *t, fo_error *error);
 
 #endif

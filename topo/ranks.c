@@ -1,4 +1,4 @@
-#include "topo/cluster.h"
+#include "topo/ranks.h"
 
 #include "base/map.h"
 #include "base/memory.h"
@@ -57,8 +57,8 @@ static const fo_topology CLUSTER = {
     .close = topology_free_state,
 };
 
-fo_status cluster_open(const rank_location *locations, int pes, const topology_options *options,
-                       topology *t, fo_error *error)
+fo_status ranks_open(const rank_location *locations, int pes, const topology_options *options,
+                     topology *t, fo_error *error)
 {
     rank_location *const own = allocate((size_t)pes, sizeof *own);
     for (int pe = 0; own && pe < pes; pe++)
