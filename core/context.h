@@ -3,6 +3,7 @@
 #define CORE_CONTEXT_H
 
 #include "core/grid.h"
+#include "core/locality.h"
 #include "core/registry.h"
 #include "core/schedule.h"
 
@@ -12,6 +13,7 @@ typedef struct call_memory {
     size_t offset_capacity;
     char *spec; /* that fo_compose was last given */
     schedule composed;
+    locality locality;
 } call_memory;
 
 typedef struct fo_context {

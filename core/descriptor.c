@@ -106,6 +106,7 @@ fo_status descriptor_record(const fo_algorithm *d, context *x, schedule *s)
     free(memory.offsets);
     free(memory.spec);
     schedule_free(&memory.composed);
+    locality_free(&memory.locality);
     if (x->kept_trees)
         *x->kept_trees = f;
     else

@@ -1,0 +1,106 @@
+#include "core/locality.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "core/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Numbers the groups of a level in order of appearance, into `numbers`, which is parallel to
+ * l->order. At level -1, each PE is a group. Returns their count, or 0 without memory. */
+static int number_groups(const pe_set *set, const locality *l, int level, int *numbers)
+{
+    const topology *const t = set->topology;
+    numbering seen = {0};
+    bool has_memory = true;
+    for (int i = 0; has_memory && i < set->size; i++) {
+        const int pe = l->order[i];
+        uint32_t number = (uint32_t)i;
+        if (level >= 0) {
+            const int id = t->kind->group(&t->network, set->members[pe], level);
+            has_memory =
+                numbering_get(&seen, pair_key((uint32_t)l->group_of[pe], (uint32_t)id), &number);
+        }
+        numbers[i] = (int)number;
+    }
+    const int count = level < 0 ? set->size : (int)seen.count;
+    numbering_free(&seen);
+    return has_memory ? count : 0;
+}
+
+/* Adds `count` groups below the deepest ones, and sorts the PEs by them. */
+static void split(locality *l, int pes, const int *numbers, int count, int *sorted)
+{
+    pe_group *const added = l->groups + l->group_count;
+    memset(added, 0, (size_t)count * sizeof *added);
+    for (int i = 0; i < pes; i++) {
+        added[numbers[i]].parent = l->group_of[l->order[i]];
+        added[numbers[i]].size++;
+    }
+    for (int g = 0, first = 0; g < count; g++) {
+        pe_group *const parent = &l->groups[added[g].parent];
+        if (!parent->children++)
+            parent->first_child = l->group_count + g;
+        added[g].first = first;
+        first += added[g].size;
+        added[g].size = 0;
+    }
+    for (int i = 0; i < pes; i++) {
+        pe_group *const g = &added[numbers[i]];
+        sorted[g->first + g->size++] = l->order[i];
+        l->group_of[l->order[i]] = l->group_count + numbers[i];
+    }
+    memcpy(l->order, sorted, (size_t)pes * sizeof *sorted);
+    l->group_count += count;
+    l->depth++;
+}
+
+/* `work` has room for twice the PEs. Returns false without memory. */
+static bool split_by_levels(const pe_set *set, locality *l, int *work)
+{
+    size_t capacity = 1;
+    l->groups[l->group_count++] = (pe_group){.parent = -1, .size = set->size};
+    for (int pe = 0; pe < set->size; pe++)
+        l->order[pe] = pe;
+    for (int level = set->topology->network.levels - 1, deepest = 1; level >= -1; level--) {
+        const int count = number_groups(set, l, level, work);
+        if (!count || !RESERVE(l->groups, capacity, (size_t)l->group_count + (size_t)count))
+            return false;
+        if (level < 0 || (count > deepest && count < set->size)) {
+            split(l, set->size, work, count, work + set->size);
+            deepest = count;
+        }
+    }
+    return true;
+}
+
+fo_status locality_find(const pe_set *set, locality *l, fo_error *error)
+{
+    const size_t pes = (size_t)set->size;
+    *l = (locality){.groups = allocate(1, sizeof *l->groups),
+                    .order = allocate(pes, sizeof *l->order),
+                    .group_of = allocate(pes, sizeof *l->group_of)};
+    int *const work = allocate(2 * pes, sizeof *work);
+    const bool has_memory =
+        l->groups && l->order && l->group_of && work && split_by_levels(set, l, work);
+    free(work);
+    return has_memory ? FO_OK : FAIL_MEMORY(error);
+}
+
+void locality_free(locality *l)
+{
+    free(l->groups);
+    free(l->order);
+    free(l->group_of);
+    *l = (locality){0};
+}
+
+const locality *locality_of(const fo_call *c)
+{
+    const context *const x = c->context;
+    locality *const l = &x->memory->locality;
+    if (!l->groups && !context_failed(x))
+        locality_find(x->request->set, l, x->fault);
+    return context_failed(x) ? NULL : l;
+}

@@ -1,0 +1,36 @@
+/* A PE set as the tree of its topology's groups. */
+#ifndef CORE_LOCALITY_H
+#define CORE_LOCALITY_H
+
+#include "core/set.h"
+#include "fanout/algorithm.h"
+
+/* The whole set, one of its groups, or one PE. */
+typedef struct pe_group {
+    int parent;                /* -1 for the whole set */
+    int first_child, children; /* siblings are consecutive; a PE has no children */
+    int first, size;           /* its PEs are order[first] to below order[first + size] */
+} pe_group;
+
+/* A level that groups the set in no new way is left out, so every PE is `depth` edges below the
+ * whole set, and `depth` is 1 if no level groups it. Siblings are in order of first appearance, so
+ * a set whose groups are runs of positions keeps its order. */
+typedef struct locality {
+    int depth;
+    pe_group *groups; /* the whole set first, then one depth after another */
+    int group_count;
+    int *order;    /* the positions, sorted by their groups from the outermost level inwards */
+    int *group_of; /* by position: the entry of `groups` that is this PE alone */
+} locality;
+
+/* Takes time in proportion to the PEs times the levels. Free `l` whether or not this succeeds. */
+fo_status locality_find(const pe_set *set, locality *l, fo_error *error);
+
+/* Accepts a zeroed locality. */
+void locality_free(locality *l);
+
+/* For a built-in algorithm's `steps`, `tree` or `stages`. It is computed once for the whole
+ * schedule. Returns NULL when out of memory, with the failure recorded. */
+const locality *locality_of(const fo_call *c);
+
+#endif
