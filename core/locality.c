@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Numbers the groups of a level in order of appearance, into `numbers`, which is parallel to
+/* Numbers the groups of a level in order of appearance, into `indices`, which is parallel to
  * l->order. At level -1, each PE is a group. Returns their count, or 0 without memory. */
-static int number_groups(const pe_set *set, const locality *l, int level, int *numbers)
+static int number_groups(const pe_set *set, const locality *l, int level, int *indices)
 {
     const topology *const t = set->topology;
     numbering seen = {0};
@@ -22,7 +22,7 @@ static int number_groups(const pe_set *set, const locality *l, int level, int *n
             has_memory =
                 numbering_get(&seen, pair_key((uint32_t)l->group_of[pe], (uint32_t)id), &number);
         }
-        numbers[i] = (int)number;
+        indices[i] = (int)number;
     }
     const int count = level < 0 ? set->size : (int)seen.count;
     numbering_free(&seen);
@@ -30,13 +30,13 @@ static int number_groups(const pe_set *set, const locality *l, int level, int *n
 }
 
 /* Adds `count` groups below the deepest ones, and sorts the PEs by them. */
-static void split(locality *l, int pes, const int *numbers, int count, int *sorted)
+static void split(locality *l, int pes, const int *indices, int count, int *sorted)
 {
     pe_group *const added = l->groups + l->group_count;
     memset(added, 0, (size_t)count * sizeof *added);
     for (int i = 0; i < pes; i++) {
-        added[numbers[i]].parent = l->group_of[l->order[i]];
-        added[numbers[i]].size++;
+        added[indices[i]].parent = l->group_of[l->order[i]];
+        added[indices[i]].size++;
     }
     for (int g = 0, first = 0; g < count; g++) {
         pe_group *const parent = &l->groups[added[g].parent];
@@ -47,9 +47,9 @@ static void split(locality *l, int pes, const int *numbers, int count, int *sort
         added[g].size = 0;
     }
     for (int i = 0; i < pes; i++) {
-        pe_group *const g = &added[numbers[i]];
+        pe_group *const g = &added[indices[i]];
         sorted[g->first + g->size++] = l->order[i];
-        l->group_of[l->order[i]] = l->group_count + numbers[i];
+        l->group_of[l->order[i]] = l->group_count + indices[i];
     }
     memcpy(l->order, sorted, (size_t)pes * sizeof *sorted);
     l->group_count += count;
