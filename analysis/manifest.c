@@ -97,10 +97,10 @@ const char *manifest_relative_to(const run_manifest *m, const char *key)
 }
 
 fo_status manifest_costs(const run_manifest *m, const result_row *row, fo_costs *costs,
-                         fo_error *error)
+                         link_costs *links, fo_error *error)
 {
     const json_t *const machine = machine_of(m, row);
-    return machine ? costs_read_object(&m->file, json_member(machine, "costs"), costs, error)
+    return machine ? costs_read_object(&m->file, json_member(machine, "costs"), costs, links, error)
                    : FO_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include "analysis/results.h"
 #include "base/json.h"
+#include "topo/link_costs.h"
 #include "topo/ranks.h"
 
 /* A file that cannot be read is kept too, with its error, and then has no entries. */
@@ -32,7 +33,7 @@ const char *manifest_relative_to(const run_manifest *m, const char *key);
 
 /* Reads the costs of the row's topology, if they were recorded. */
 fo_status manifest_costs(const run_manifest *m, const result_row *row, fo_costs *costs,
-                         fo_error *error);
+                         link_costs *links, fo_error *error);
 
 /* A new array with the location of each rank of the row's set, or NULL without memory. A rank
  * whose location was not recorded is on host 0. */

@@ -43,6 +43,13 @@ bool numbering_get(numbering *n, uint64_t key, uint32_t *number)
     return true;
 }
 
+bool numbering_find(const numbering *n, uint64_t key, uint32_t *number)
+{
+    const uint32_t found = n->count ? slot_for(n, key)->number_plus_one : 0;
+    *number = found - 1;
+    return found != 0;
+}
+
 void numbering_free(numbering *n)
 {
     free(n->slots);

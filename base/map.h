@@ -16,6 +16,9 @@ typedef struct numbering {
 /* Sets `number` for `key`; a new key gets the old `count`. Returns false without memory. */
 bool numbering_get(numbering *n, uint64_t key, uint32_t *number);
 
+/* Like numbering_get, but returns false for a new key, and does not add it. */
+bool numbering_find(const numbering *n, uint64_t key, uint32_t *number);
+
 void numbering_free(numbering *n);
 
 static inline uint64_t pair_key(uint32_t first, uint32_t second)

@@ -1,6 +1,7 @@
 #include "topo/costs.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/names.h"
 #include "base/text.h"
 
@@ -67,8 +68,14 @@ fo_status costs_read_one(const char *name, const char *text, fo_costs *given, fo
     if (!isnan(cost_of(given, which)))
         return FAIL(error, FO_BAD_INPUT, "the cost %s is given twice", name);
     double value;
-    if (!text || number_read_real(text, &value, error) != FO_OK)
+    if (text && (names_equal(text, "inf") || names_equal(text, "infinity"))) {
+        if (which != COST_INJECTION)
+            return FAIL(error, FO_BAD_INPUT, "%s must be a number; only injection_gbs may be inf",
+                        name);
+        value = INFINITY;
+    } else if (!text || number_read_real(text, &value, error) != FO_OK) {
         return FAIL(error, FO_BAD_INPUT, "%s must be a number, such as 0.25", name);
+    }
     const bool is_rate = cost_is_rate(which);
     if (is_rate && value < 1e-12)
         return FAIL(error, FO_BAD_INPUT, "%s is %s, but a rate must be above 0", name, text);
@@ -78,13 +85,46 @@ fo_status costs_read_one(const char *name, const char *text, fo_costs *given, fo
     return FO_OK;
 }
 
+static fo_status read_cost(const char *key, const char *text, fo_costs *given, link_costs *links,
+                           fo_error *error)
+{
+    return links && strchr(key, '.') ? link_costs_read_one(key, text, links, error)
+                                     : costs_read_one(key, text, given, error);
+}
+
+/* Whether a class or a link exists is known only later, so each keeps its line for that error. */
+static fo_status keep_lines(const document *doc, const json_t *object, link_costs *links,
+                            size_t first, fo_error *error)
+{
+    if (!doc->path || links->count == first)
+        return FO_OK;
+    const json_t **const members = allocate(links->count - first, sizeof(json_t *));
+    int *const lines = allocate(links->count - first, sizeof *lines);
+    free(links->path);
+    links->path = strdup(doc->path);
+    const bool has_memory = members && lines && links->path;
+    size_t count = 0;
+    const char *key;
+    json_t *member;
+    json_object_foreach ((json_t *)object, key, member)
+        if (has_memory && strchr(key, '.'))
+            members[count++] = member;
+    document_lines(doc, members, count, lines);
+    for (size_t i = 0; i < count; i++)
+        links->items[first + i].line = lines[i];
+    free(members);
+    free(lines);
+    return has_memory ? FO_OK : FAIL_MEMORY(error);
+}
+
 fo_status costs_read_object(const document *doc, const json_t *object, fo_costs *overrides,
-                            fo_error *error)
+                            link_costs *links, fo_error *error)
 {
     if (!json_is_object(object))
         return DOCUMENT_FAIL(doc, object, error,
                              "costs must be an object, such as {\"latency_us\": 1}");
     fo_costs given = costs_none();
+    const size_t first_link = links ? links->count : 0;
     const char *key;
     json_t *member;
     json_object_foreach ((json_t *)object, key, member) {
@@ -93,15 +133,15 @@ fo_status costs_read_object(const document *doc, const json_t *object, fo_costs 
             TRY(document_check_format(doc, member, COSTS_FORMAT, error));
         else if (!json_is_ignored_key(key))
             TRY(document_locate(doc, member,
-                                costs_read_one(key, json_scalar(member, &buffer), &given, error),
+                                read_cost(key, json_scalar(member, &buffer), &given, links, error),
                                 error));
     }
     costs_override(overrides, &given);
-    return FO_OK;
+    return links ? keep_lines(doc, object, links, first_link, error) : FO_OK;
 }
 
 static fo_status read_file(const char *name, const char *folder, fo_costs *overrides,
-                           fo_error *error)
+                           link_costs *links, fo_error *error)
 {
     char *const path = file_path_in(folder, name);
     if (!path)
@@ -109,13 +149,14 @@ static fo_status read_file(const char *name, const char *folder, fo_costs *overr
     document doc;
     fo_status status = document_read(path, &doc, error);
     if (status == FO_OK)
-        status = costs_read_object(&doc, doc.root, overrides, error);
+        status = costs_read_object(&doc, doc.root, overrides, links, error);
     document_free(&doc);
     free(path);
     return status;
 }
 
-static fo_status read_pairs(const strings *pairs, fo_costs *overrides, fo_error *error)
+static fo_status read_pairs(const strings *pairs, fo_costs *overrides, link_costs *links,
+                            fo_error *error)
 {
     fo_costs given = costs_none();
     for (size_t i = 0; i < pairs->count; i++) {
@@ -124,7 +165,7 @@ static fo_status read_pairs(const strings *pairs, fo_costs *overrides, fo_error 
             return FAIL(error, FO_BAD_INPUT, "the cost \"%.80s\" is not of the form key=value",
                         pairs->items[i]);
         *equals = '\0';
-        TRY(costs_read_one(pairs->items[i], equals + 1, &given, error));
+        TRY(read_cost(pairs->items[i], equals + 1, &given, links, error));
     }
     costs_override(overrides, &given);
     return FO_OK;
@@ -135,25 +176,34 @@ bool costs_spec_is_file(const char *spec)
     return !strchr(spec, '=') || text_ends_with(spec, ".json");
 }
 
-fo_status costs_read(const char *spec, const char *folder, fo_costs *overrides, fo_error *error)
+fo_status costs_read(const char *spec, const char *folder, fo_costs *overrides, link_costs *links,
+                     fo_error *error)
 {
     if (costs_spec_is_file(spec))
-        return read_file(spec, folder, overrides, error);
+        return read_file(spec, folder, overrides, links, error);
     strings pairs = {0};
-    const fo_status status = strings_split(&pairs, spec, ',') ? read_pairs(&pairs, overrides, error)
-                                                              : FAIL_MEMORY(error);
+    const fo_status status = strings_split(&pairs, spec, ',')
+                                 ? read_pairs(&pairs, overrides, links, error)
+                                 : FAIL_MEMORY(error);
     strings_free(&pairs);
     return status;
 }
 
-json_t *costs_to_json(const fo_costs *costs)
+json_t *costs_to_json(const fo_costs *costs, const link_costs *links)
 {
     json_t *const object = json_object();
-    for (size_t i = 0; i < COST_COUNT; i++)
-        if (!isnan(cost_of(costs, i)) &&
-            json_object_set_new(object, COSTS[i].name, json_real(cost_of(costs, i))) != 0) {
-            json_decref(object);
-            return NULL;
-        }
-    return object;
+    int failures = 0;
+    for (size_t i = 0; i < COST_COUNT; i++) {
+        const double value = cost_of(costs, i);
+        if (!isnan(value)) /* JSON has no infinite number */
+            failures |= json_object_set_new(object, COSTS[i].name,
+                                            isinf(value) ? json_string("inf") : json_real(value));
+    }
+    for (size_t i = 0; links && i < links->count; i++)
+        failures |= json_object_set_new(object, link_cost_key_of(&links->items[i]).text,
+                                        json_real(links->items[i].value));
+    if (!failures)
+        return object;
+    json_decref(object);
+    return NULL;
 }

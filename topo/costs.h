@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "fanout/topology.h"
+#include "topo/link_costs.h"
 
 #define COSTS_FORMAT "fanout-costs/1"
 
@@ -33,16 +34,18 @@ fo_status costs_read_one(const char *name, const char *text, fo_costs *given, fo
 
 bool costs_spec_is_file(const char *spec);
 
-/* Adds to `overrides` from "key=value,...", or from a costs file relative to `folder`. */
-fo_status costs_read(const char *spec, const char *folder, fo_costs *overrides, fo_error *error);
+/* Adds to `overrides` and `links` from "key=value,...", or from a costs file relative to `folder`.
+ * If `links` is NULL, the costs of classes and of single links are refused. */
+fo_status costs_read(const char *spec, const char *folder, fo_costs *overrides, link_costs *links,
+                     fo_error *error);
 
-/* Adds to `overrides` from an object within `doc`. */
+/* The same from an object within `doc`. */
 fo_status costs_read_object(const document *doc, const json_t *object, fo_costs *overrides,
-                            fo_error *error);
+                            link_costs *links, fo_error *error);
 
 void costs_override(fo_costs *costs, const fo_costs *overrides);
 
-/* A new object with the costs that are given, or NULL without memory. */
-json_t *costs_to_json(const fo_costs *costs);
+/* A new object with the costs that are given, or NULL without memory. `links` may be NULL. */
+json_t *costs_to_json(const fo_costs *costs, const link_costs *links);
 
 #endif

@@ -2,23 +2,48 @@
 #ifndef TOPO_GRAPH_H
 #define TOPO_GRAPH_H
 
-#include "fanout/topology.h"
+#include "topo/topology.h"
 
-/* One direction of a link. */
+enum { MAX_CABLES = 256, MAX_LEVELS = 16 };
+
+/* One direction of one cable of a link. */
 typedef struct arc {
     int from, to;
-    int link_index; /* in the list of links */
-    fo_link link;   /* NaN where the network's cost applies */
+    int link_index;  /* in the list of links */
+    fo_link link;    /* NaN where the network's cost applies */
+    int class_index; /* in the topology's `classes`, or -1 */
+    float width;     /* its bandwidth when the topology was opened, by which routes are chosen */
+    uint8_t cable;   /* among the arcs with the same ends */
+    bool is_one_way;
 } arc;
+
+typedef enum routing { ROUTING_UNSTATED, ROUTING_LOWEST, ROUTING_BALANCED } routing;
+
+/* Where a PE comes when the PEs are sorted by their groups. Routes are spread by it. */
+typedef struct pe_place {
+    int host;    /* in that order; without host names, each PE counts as a host */
+    int in_host; /* among the PEs of its host */
+} pe_place;
 
 typedef struct graph {
     int nodes;
     arc *arcs;
-    size_t arc_count;
+    size_t arc_count, arc_capacity;
+    bool has_one_way, has_cables;
+    routing routing;
+    int first_forwarder; /* balanced routes pass through no lower node but the hosts at their ends
+                          */
+    strings host_names;
+    int *host_of;     /* by PE: an index into `host_names`; or NULL */
+    int *groups;      /* by level, then PE */
+    pe_place *places; /* by PE; NULL if no routes are spread */
     int *coordinates; /* by PE, then dimension; or NULL */
     size_t *first;    /* by node: its first arc */
+    arc *reversed;    /* the arcs with their ends swapped; `arcs` itself without one-way links */
+    size_t *first_reversed;
     int *queue;
-    int rows;       /* how many destinations are cached at once */
+    struct balanced_routes *balanced; /* or NULL; the cache below is for the other routings */
+    int rows;                         /* how many destinations are cached at once */
     int *distances; /* by row, then node: one more than the hops, or 0 if it was not reached */
     struct graph_search *searches; /* by row */
     int last_source;               /* the node for which the latest searches ran */
@@ -27,16 +52,31 @@ typedef struct graph {
     int *first_hops;               /* by destination: which arc of `cached_source`, from 1 */
 } graph;
 
-/* Sorts the arcs by their ends and allocates the route cache. Returns false without memory. */
-bool graph_prepare(graph *g);
+/* These three return false without memory. */
 
-/* The row of `distances` for a destination, filled in at least for `from`, if it is connected, and
- * for all nearer nodes. It is valid until the next call. */
-const int *graph_distances(graph *g, int from, int destination);
+/* Makes an empty graph the state of a topology that is being opened. */
+bool graph_open(fo_network *network);
+
+/* Adds one cable: the arc and, unless it is one-way, its opposite. */
+bool graph_add_cable(graph *g, arc a);
+
+/* Sorts the arcs by their ends, and indexes them by node. */
+bool graph_index(graph *g);
+
+/* Frees the graph with all that it holds. Accepts NULL. */
+void graph_free(graph *g);
+
+/* The first arc from one node to another, or NULL. */
+const arc *graph_find_arc(const graph *g, int from, int to);
+
+/* Sets `node` to the lowest that has no path to node 0, or none from it, or else to -1. Returns
+ * false without memory. */
+bool graph_find_unconnected(const graph *g, bool towards_first, int *node);
 
 /* The fo_topology functions of a network whose state is a graph. */
 int graph_next(const fo_network *network, int node, int destination, fo_link *link);
 int graph_coordinate(const fo_network *network, int pe, int dimension);
+int graph_group(const fo_network *network, int pe, int level);
 void graph_close(fo_network *network);
 
 /* The topology whose argument is the path of a fanout-topology/1 file. */

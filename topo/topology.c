@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "topo/costs.h"
 #include "topo/graph.h"
+#include "topo/link_overrides.h"
 #include "topo/validate.h"
 
 #include <math.h>
@@ -58,8 +59,6 @@ static void complete_costs(fo_costs *costs, const fo_costs *overrides)
         costs_override(costs, overrides);
     if (costs->bandwidth_gbs <= 0)
         costs->bandwidth_gbs = DEFAULT_COSTS.bandwidth_gbs;
-    if (costs->injection_gbs <= 0)
-        costs->injection_gbs = costs->bandwidth_gbs;
     if (costs->copy_gbs <= 0)
         costs->copy_gbs = DEFAULT_COSTS.copy_gbs;
     if (costs->combine_gbs <= 0)
@@ -69,7 +68,7 @@ static void complete_costs(fo_costs *costs, const fo_costs *overrides)
 fo_costs topology_default_costs(void)
 {
     fo_costs costs = DEFAULT_COSTS;
-    complete_costs(&costs, NULL);
+    costs.injection_gbs = costs.bandwidth_gbs;
     return costs;
 }
 
@@ -85,11 +84,19 @@ static fo_status open_network(topology *t, const char *argument, const topology_
                               fo_error *error)
 {
     const bool names_file = t->kind == &graph_file || text_ends_with(argument, ".xml");
-    TRY(names_file ? open_file(argument, options->folder, t, error)
-                   : t->kind->open(&t->network, argument, error));
+    t->options = options;
+    const fo_status status = names_file ? open_file(argument, options->folder, t, error)
+                                        : t->kind->open(&t->network, argument, error);
+    t->options = NULL;
+    TRY(status);
     if (t->network.pes > MAX_PES)
         return FAIL(error, FO_BAD_INPUT, "it has more than the limit of %d PEs", MAX_PES);
     complete_costs(&t->network.costs, options->costs);
+    TRY(link_overrides_add(t, options->link_costs, error));
+    if (t->details && t->details->finish)
+        TRY(t->details->finish(t, error));
+    if (t->network.costs.injection_gbs <= 0)
+        t->network.costs.injection_gbs = t->network.costs.bandwidth_gbs;
     return FO_OK;
 }
 
@@ -180,8 +187,16 @@ void topology_close(topology *t)
     if (t->kind && t->kind->close)
         t->kind->close(&t->network);
     plugin_close(&t->plugin);
+    link_overrides_free(t->overrides);
+    strings_free(&t->classes);
+    strings_free(&t->warnings);
     free(t->name);
     *t = (topology){0};
+}
+
+const char *topology_host(const topology *t, int pe)
+{
+    return t->details && t->details->host ? t->details->host(&t->network, pe) : NULL;
 }
 
 void topology_free_state(fo_network *network)

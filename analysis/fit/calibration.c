@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/random.h"
+#include "topo/link_overrides.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,7 @@ static fo_status add_sample(calibration *c, const result_row *row, fo_error *err
     TRY(observe(c, row, &o, error));
     s.work = schedule_length(&o.schedule) * (uint64_t)o.calls;
     c->initial = o.schedule.request.set->topology->network.costs;
+    c->link_costs = link_overrides_list(o.schedule.request.set->topology);
     if (s.work && row->pes > 1 && o.time_us > 0)
         c->samples[c->count++] = s;
     schedule_free(&o.schedule);

@@ -15,6 +15,7 @@ typedef struct replay_set {
     topology ran_on, model;
     pe_set ran_set, model_set;
     shares shares;
+    link_costs link_costs;
     struct replay_set *next;
 } replay_set;
 
@@ -62,15 +63,17 @@ static fo_status open_set(replay *r, replay_set *entry, fo_error *error)
     if (*row->shares)
         TRY(shares_read(row->shares, &entry->shares, error));
     fo_costs costs = costs_none();
-    TRY(manifest_costs(run, row, &costs, error));
-    topology_options options = {manifest_relative_to(run, "topology"), .costs = &costs};
+    TRY(manifest_costs(run, row, &costs, &entry->link_costs, error));
+    topology_options options = {manifest_relative_to(run, "topology"), .costs = &costs,
+                                .link_costs = &entry->link_costs};
     TRY(set_min_pes(row->set, &options.grow_to, error));
     TRY(ran_on_cluster(row) ? open_cluster(entry, run, &options, error)
                             : topology_open(row->topology, &options, &entry->ran_on, error));
     TRY(set_open(row->set, &entry->ran_on, &entry->ran_set, error));
     const bool is_own = names_equal(replay_model(r, row), row->topology);
-    options = (topology_options){r->model ? NULL : options.folder, options.grow_to,
-                                 is_own ? &costs : NULL};
+    options.folder = r->model ? NULL : options.folder;
+    options.costs = is_own ? &costs : NULL;
+    options.link_costs = is_own ? &entry->link_costs : NULL;
     TRY(topology_open(replay_model(r, row), &options, &entry->model, error));
     return set_open(row->set, &entry->model, &entry->model_set, error);
 }
@@ -154,6 +157,7 @@ void replay_free(replay *r)
         topology_close(&entry->ran_on);
         topology_close(&entry->model);
         shares_free(&entry->shares);
+        link_costs_free(&entry->link_costs);
         free(entry);
     }
     file_cache_free(&r->files);

@@ -164,11 +164,11 @@ static double occupy(message *m, double *free_us, double gbs, double now_us)
     return start_us;
 }
 
-static double *link_between(simulation *sim, int from, int to)
+static double *link_free_time(simulation *sim, uint64_t key)
 {
     const uint32_t known = sim->links.count;
     uint32_t link;
-    if (!numbering_get(&sim->links, pair_key((uint32_t)from, (uint32_t)to), &link) ||
+    if (!numbering_get(&sim->links, key, &link) ||
         !RESERVE(sim->link_free_us, sim->link_capacity, (size_t)link + 1))
         return NULL;
     if (link == known)
@@ -193,7 +193,8 @@ static bool forward(simulation *sim, uint32_t id, double now_us)
         sim->has_bad_route = true;
         return false;
     }
-    double *const free_us = link_between(sim, m->node, next);
+    double *const free_us =
+        link_free_time(sim, topology_cable_key(sim->set->topology, m->node, next, destination));
     if (!free_us)
         return false;
     const double start_us = occupy(m, free_us, link.bandwidth_gbs, now_us);

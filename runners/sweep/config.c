@@ -226,6 +226,7 @@ void config_free(config *c)
     for_each_list(c, free_list);
     config_clear_shares(c);
     free(c->shares);
+    link_costs_free(&c->link_costs);
     if (c->files)
         file_cache_free(c->files);
     free(c->files);

@@ -69,6 +69,7 @@ typedef struct config {
     numbers modes;             /* timing_mode */
     numbers transports;        /* transport */
     fo_costs costs;            /* overrides */
+    link_costs link_costs;     /* of classes and of single links */
     int iterations;            /* 0 leaves it to the backend */
     int launches;
     double timeout_s;

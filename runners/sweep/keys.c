@@ -49,7 +49,7 @@ static fo_status read_backend(config *c, const char *text, fo_error *error)
 
 static fo_status read_costs(config *c, const char *text, fo_error *error)
 {
-    return costs_read(text, c->settings[KEY_COSTS].folder, &c->costs, error);
+    return costs_read(text, c->settings[KEY_COSTS].folder, &c->costs, &c->link_costs, error);
 }
 
 static fo_status read_collective(config *c, const char *text, fo_error *error)

@@ -49,7 +49,10 @@ static fo_status open_topology(const config *c, size_t item, machine *m, fo_erro
 {
     const setting *const s = &c->settings[KEY_TOPOLOGY];
     const char *const spec = s->items.count ? s->items.items[item] : m->backend->topology;
-    topology_options options = {.folder = s->folder, .costs = &c->costs};
+    topology_options options = {.folder = s->folder,
+                                .costs = &c->costs,
+                                .link_costs = &c->link_costs,
+                                .pes_per_node = c->backend_options.pes_per_node};
     if (grows(m->backend, spec))
         TRY(count_needed_pes(c, &options.grow_to, error));
     m->is_assumed = m->backend->place && names_equal(spec, m->backend->topology);
@@ -127,7 +130,8 @@ static fo_status place_set(const config *c, const backend_settings *settings, co
     for (size_t i = 0; i < p->warnings.count; i++)
         warn_user("%s", p->warnings.items[i]);
     return m->is_assumed
-               ? ranks_open(p->locations, p->ranks, &(topology_options){.costs = &c->costs},
+               ? ranks_open(p->locations, p->ranks,
+                            &(topology_options){.costs = &c->costs, .link_costs = &c->link_costs},
                             &choice->cluster, error)
                : FO_OK;
 }

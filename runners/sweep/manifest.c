@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "ops/op.h"
 #include "topo/costs.h"
+#include "topo/link_overrides.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -57,10 +58,10 @@ static json_t *describe_machine(const machine *m)
     for (size_t i = 0; sets && i < m->set_count; i++)
         sets = appended(sets, describe_set(m, i));
     const topology *const placed = &m->sets[m->largest].cluster;
+    const topology *const t = placed->kind ? placed : &m->topology;
     return json_pack("{s:s, s:s, s:i, s:o, s:o}", "backend", m->backend->name, "topology",
                      m->topology.name, "pes", m->topology.network.pes, "costs",
-                     costs_to_json(&(placed->kind ? placed : &m->topology)->network.costs), "sets",
-                     sets);
+                     costs_to_json(&t->network.costs, link_overrides_list(t)), "sets", sets);
 }
 
 static json_t *describe_machines(const sweep *s)

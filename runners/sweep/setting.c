@@ -79,7 +79,8 @@ static fo_status from_json(config *c, config_key key, const document *doc, const
         return config_locate(c, key, WHOLE_KEY, split(c, key, json_string_value(value), error),
                              error);
     if (key == KEY_COSTS && json_is_object(value))
-        return locate_flag(c, key, costs_read_object(doc, value, &c->costs, error), error);
+        return locate_flag(c, key, costs_read_object(doc, value, &c->costs, &c->link_costs, error),
+                           error);
     if (!json_is_array(value) || !CONFIG_KEYS[key].lists ||
         (key == KEY_SET && is_array_of_pes(value)))
         return add_member(c, key, doc, value, error);
@@ -155,7 +156,7 @@ json_t *setting_to_json(const config *c, config_key key)
 {
     const strings *const items = &c->settings[key].items;
     if (key == KEY_COSTS)
-        return costs_to_json(&c->costs);
+        return costs_to_json(&c->costs, &c->link_costs);
     if (!items->count)
         return json_null();
     if (!CONFIG_KEYS[key].lists)

@@ -3,7 +3,7 @@
 #include "backends/all.h"
 #include "core/collective.h"
 #include "runners/sweep/keys.h"
-#include "topo/link_costs.h"
+#include "topo/cost_use.h"
 
 #include <math.h>
 #include <string.h>

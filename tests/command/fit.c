@@ -14,7 +14,7 @@
 static fo_costs costs_in(const char *path)
 {
     fo_costs costs = costs_none();
-    assert_ok(costs_read(path, NULL, &costs, &error));
+    assert_ok(costs_read(path, NULL, &costs, NULL, &error));
     return costs;
 }
 

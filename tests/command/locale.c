@@ -22,7 +22,7 @@ static void the_library_ignores_its_programs_locale(void **state)
     (void)state;
     fo_costs costs = costs_none();
     assert_ok(costs_read(write_file("c.json", "{\"WAIT_US\": 0.25, \"step_us\": \"1.5\"}"), NULL,
-                         &costs, &error));
+                         &costs, NULL, &error));
     assert_true(costs.wait_us == 0.25 && costs.step_us == 1.5);
     assert_true(text_contains("BINOMIAL", "mial"));
     assert_fails(fo_fail(&error, FO_FAILED, "%g s", 0.5), FO_FAILED, "0.5 s");

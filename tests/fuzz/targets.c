@@ -156,7 +156,7 @@ static void fuzz_topology(const char *text)
 static void fuzz_costs(const char *text)
 {
     fo_costs costs = costs_none();
-    if (accepted(costs_read(*text == '{' ? INPUT : text, NULL, &costs, &error)))
+    if (accepted(costs_read(*text == '{' ? INPUT : text, NULL, &costs, NULL, &error)))
         for (size_t i = 0; i < COST_COUNT; i++)
             fuzz_assert(!(cost_of(&costs, i) < 0));
 }

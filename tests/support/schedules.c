@@ -9,10 +9,13 @@ void test_machine_open(test_machine *st, const char *topology_spec, const char *
                        const char *set)
 {
     fo_costs overrides = costs_none();
+    link_costs links = {0};
     if (costs)
-        assert_ok(costs_read(costs, NULL, &overrides, &error));
-    assert_ok(topology_open(topology_spec, &(topology_options){.costs = &overrides}, &st->topology,
-                            &error));
+        assert_ok(costs_read(costs, NULL, &overrides, &links, &error));
+    assert_ok(topology_open(topology_spec,
+                            &(topology_options){.costs = &overrides, .link_costs = &links},
+                            &st->topology, &error));
+    link_costs_free(&links);
     assert_ok(set ? set_open(set, &st->topology, &st->set, &error)
                   : set_open_first(st->topology.network.pes, &st->topology, &st->set, &error));
 }

@@ -76,7 +76,8 @@ static void bad_costs_are_named(void **state)
         {write_file("c.json", "{\n\"format\": \"fanout-costs/9\"}"), "c.json:2: the format is"}};
     fo_costs costs = costs_none();
     for (size_t i = 0; i < LENGTH(cases); i++)
-        assert_fails(costs_read(cases[i][0], NULL, &costs, &error), FO_BAD_INPUT, cases[i][1]);
+        assert_fails(costs_read(cases[i][0], NULL, &costs, NULL, &error), FO_BAD_INPUT,
+                     cases[i][1]);
 }
 
 static void the_host_grows_and_every_pe_is_reached(void **state)

@@ -1,0 +1,19 @@
+/* The classes of links that cluster:, slurm: and ibnet: share. */
+#ifndef TOPO_LINK_CLASSES_H
+#define TOPO_LINK_CLASSES_H
+
+#include "topo/topology.h"
+
+enum {
+    CLASS_INNER,  /* between a PE and its host */
+    CLASS_NIC,    /* between a host and a switch */
+    CLASS_UPLINK, /* between two switches */
+};
+
+/* Names the classes, and gives `inner` its default costs. */
+fo_status link_classes_open(topology *t, fo_error *error);
+
+/* Gives a class default costs. They yield to any cost that the user gave, a bare one too. */
+fo_status link_class_set_defaults(topology *t, int class_index, fo_link defaults, fo_error *error);
+
+#endif
