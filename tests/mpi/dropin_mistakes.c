@@ -32,10 +32,9 @@ static void other_lengths_end_the_job_with_their_cause(void **state)
 static void lengths_are_checked_between_hosts(void **state)
 {
     (void)state;
-    const finished run =
-        shell("'" FANOUT_SOURCE "/tests/mpi/support/two-hosts' 1 1 " LAUNCH "-n 2 " PRELOAD
-              "FANOUT_BCAST=binomial " PROGRAMS "mistakes short_root");
-    skip_if(run.status == 77, "network namespaces cannot be made");
+    const finished run = shell(TWO_HOSTS(
+        "1") LAUNCH "-n 2 " PRELOAD "FANOUT_BCAST=binomial " PROGRAMS "mistakes short_root");
+    skip_if(run.status == NO_TESTBED, "network namespaces cannot be made");
     assert_holds(failure_of(run), "with the same lengths");
 }
 

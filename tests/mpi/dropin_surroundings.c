@@ -44,9 +44,8 @@ static void five_ranks_share_one_cpu_and_stay_on_it(void **state)
 
 static const char *report_on_two_hosts(const char *settings, const char *cases)
 {
-    const finished run = shell("'" FANOUT_SOURCE "/tests/mpi/support/two-hosts' 2 2 " LAUNCH
-                               "-n 4 " PRELOAD "FANOUT_REPORT=1 %s " PROGRAMS "%s",
-                               settings, cases);
+    const finished run = shell(
+        TWO_HOSTS("2") LAUNCH "-n 4 " PRELOAD "FANOUT_REPORT=1 %s " PROGRAMS "%s", settings, cases);
     skip_if(run.status == 77, "network namespaces cannot be made");
     return expect_exit(0, run).err;
 }

@@ -3,25 +3,19 @@
 
 #include <unistd.h>
 
-#define TWO_HOSTS FANOUT_SOURCE "/tests/mpi/support/two-hosts"
-
-static bool hosts_can_be_made(void)
-{
-    return finish_fanout(start_program(TWO_HOSTS, WORDS("1", "1", "true"), NULL)).status != 77;
-}
+#define OFFSET_HOSTS TWO_HOSTS("1") "--clock-offsets 0,1000 "
 
 static void an_offset_clock_is_found_and_every_transport_works(void **state)
 {
     (void)state;
-    setenv("SECOND_HOST_AHEAD", "1000", 1);
-    skip_if(!hosts_can_be_made(), "network namespaces cannot be made");
-    const char *launcher = "env OMPI_MCA_osc=pt2pt '" TWO_HOSTS "' 1 1 " ON_LOOPBACK;
+    skip_if(shell(OFFSET_HOSTS "true").status == NO_TESTBED, "network namespaces cannot be made");
+    const char *launcher = "env OMPI_MCA_osc=pt2pt " OFFSET_HOSTS ON_LOOPBACK;
     expect_exit(0, sweep_on(launcher, "out", "--pes=2", EVERY_TRANSPORT, "--no-skips",
                             "--collective=bcast,allreduce,barrier", "--algorithms=binomial,auto",
                             "--sizes=8,128K", "--iterations=5"));
     json_t *described = described_in("out/run.json");
-    assert_string_equal(json_string_value(of_pe(described, 0, "node")), "first");
-    assert_string_equal(json_string_value(of_pe(described, 1, "node")), "second");
+    assert_string_equal(json_string_value(of_pe(described, 0, "node")), "n0");
+    assert_string_equal(json_string_value(of_pe(described, 1, "node")), "n1");
     const json_int_t bound = json_integer_value(json_object_get(described, "clock_uncertainty_ns"));
     const json_int_t off =
         json_integer_value(of_pe(described, 1, "clock_offset_ns")) + 1000000000000;
@@ -40,8 +34,7 @@ static void an_offset_clock_is_found_and_every_transport_works(void **state)
 static void algorithms_see_which_ranks_share_a_host(void **state)
 {
     (void)state;
-    unsetenv("SECOND_HOST_AHEAD");
-    skip_if(!hosts_can_be_made(), "network namespaces cannot be made");
+    skip_if(shell(TWO_HOSTS("1") "true").status == NO_TESTBED, "network namespaces cannot be made");
     char *here = getcwd(NULL, 0);
     setenv("XDG_CACHE_HOME", here, 1);
     free(here);
@@ -54,7 +47,7 @@ static void algorithms_see_which_ranks_share_a_host(void **state)
                "           fo_group(c, 1, 0) == fo_group(c, 3, 0); }\n"
                "FO_ALGORITHM = {.abi = FO_ABI, .name = \"split\", .summary = \"s\",\n"
                "    .tree = split, .restriction = \"needs 3 and 1\", .refuses = others};\n");
-    expect_exit(0, sweep_on("'" TWO_HOSTS "' 3 1 " ON_LOOPBACK, "out", "--pes=4", "--no-skips",
+    expect_exit(0, sweep_on(TWO_HOSTS("3,1") ON_LOOPBACK, "out", "--pes=4", "--no-skips",
                             "--iterations=2", "--collective=allreduce,barrier",
                             "--algorithms=split.c,recursive-doubling", "--sizes=8,128K"));
 }

@@ -3,6 +3,7 @@
 #define TESTS_MPI_SUPPORT_DROPIN_H
 
 #include "base/memory.h"
+#include "tests/mpi/support/testbed.h"
 #include "tests/support/command.h"
 
 #include <stdio.h>

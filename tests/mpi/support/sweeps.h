@@ -2,6 +2,7 @@
 #ifndef TESTS_MPI_SUPPORT_SWEEPS_H
 #define TESTS_MPI_SUPPORT_SWEEPS_H
 
+#include "tests/mpi/support/testbed.h"
 #include "tests/support/sweep.h"
 
 #include <jansson.h>
