@@ -1,4 +1,4 @@
-/* Powers of two, for counts of at least 1. */
+/* Powers of two and common divisors, for counts of at least 1. */
 #ifndef ALGOS_POWERS_H
 #define ALGOS_POWERS_H
 
@@ -15,6 +15,11 @@ static inline int power_of_two_at_least(int count)
 static inline int ceiling_log2(int count)
 {
     return __builtin_ctz((unsigned)power_of_two_at_least(count));
+}
+
+static inline int greatest_common_divisor(int a, int b)
+{
+    return b ? greatest_common_divisor(b, a % b) : a;
 }
 
 #endif

@@ -26,6 +26,13 @@ typedef struct locality {
 /* Takes time in proportion to the PEs times the levels. Free `l` whether or not this succeeds. */
 fo_status locality_find(const pe_set *set, locality *l, fo_error *error);
 
+/* The first sibling follows the last. `group` is an index other than 0. */
+static inline const pe_group *locality_next_sibling(const locality *l, int group)
+{
+    const pe_group *const parent = &l->groups[l->groups[group].parent];
+    return &l->groups[parent->first_child + (group - parent->first_child + 1) % parent->children];
+}
+
 /* Accepts a zeroed locality. */
 void locality_free(locality *l);
 
