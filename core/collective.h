@@ -56,7 +56,7 @@ enum { TREE_UP = 1, TREE_DOWN = 2 };
 /* A row of a table of algorithms, which fits the calls within all its limits. */
 typedef struct algorithm_rule {
     const char *spec; /* NULL ends the table */
-    bool only_oversubscribed;
+    bool only_oversubscribed, only_between_hosts;
     int max_pes;                   /* 0 for no limit */
     uint64_t min_bytes, max_bytes; /* of one block; a `max_bytes` of 0 is no limit */
 } algorithm_rule;

@@ -41,6 +41,7 @@ fo_status autotuner_open(const planner *p, endpoint *e, autotuner **opened, fo_e
     tuner->group = planner_selection_key(p, key);
     selection_key own = tuner->group;
     own.has_native = false;
+    own.network = CHOOSE_NEITHER;
     TRY(planner_lower(p, tuning_built_in(p->policy->table, &own), &agreement, error));
     const fo_status status = coll_init(&tuner->agreement, agreement.program, e, error);
     program_release(agreement.program);

@@ -18,8 +18,13 @@ static void evict(planner *p, plan *old)
 
 selection_key planner_selection_key(const planner *p, const plan_key *key)
 {
-    return (selection_key){key->collective, p->set->size,      plan_key_bytes(key),
-                           p->spans_hosts,  p->oversubscribed, p->has_native};
+    return (selection_key){key->collective,
+                           p->set->size,
+                           plan_key_bytes(key),
+                           p->spans_hosts,
+                           p->oversubscribed,
+                           p->has_native,
+                           network_choose(&p->network, key->collective, plan_key_bytes(key))};
 }
 
 fo_status planner_lower(const planner *p, const algorithm *a, plan *made, fo_error *error)
@@ -54,13 +59,15 @@ static fo_status make(planner *p, plan *made, uint32_t candidate, fo_error *erro
         a = a == forced ? tuning_choose(policy->table, &s) : tuning_built_in(policy->table, &s);
     }
     p->kept_actions += made->program ? made->program->length : 0;
+    const tuning_rule *const rule =
+        policy->counts_calls ? tuning_rule_for(policy->table, &s) : NULL;
     if (policy->counts_calls)
         made->count = call_count_for(key->collective, a,
-                                     a                ? algorithm_label(a, key->collective)
-                                     : candidate      ? "adaptive tried or chose native"
-                                     : asks_native    ? "native was asked for"
-                                     : p->spans_hosts ? "auto keeps the library's own between hosts"
-                                                      : "the tuning table chose native");
+                                     a                        ? algorithm_label(a, key->collective)
+                                     : candidate              ? "adaptive tried or chose native"
+                                     : asks_native            ? "native was asked for"
+                                     : !rule || rule->is_auto ? "auto expects no gain between hosts"
+                                                              : "the tuning table chose native");
     return a ? status : FO_OK;
 }
 
@@ -68,6 +75,8 @@ fo_status planner_add(planner *p, const plan_key *key, plan **found, fo_error *e
 {
     if (!p->plans && !(p->plans = allocate(PLANS, sizeof *p->plans)))
         return FAIL_MEMORY(error);
+    if (p->spans_hosts && key->count && !p->network.pes)
+        TRY(network_summarize(p->set, &p->network, error));
     for (size_t i = 0; p->kept_actions > MAX_KEPT_ACTIONS && i < PLANS; i++)
         evict(p, &p->plans[i]);
     plan *const ways = planner_set_for(p, key);

@@ -43,6 +43,7 @@ typedef struct planner {
     bool spans_hosts, oversubscribed, has_native;
     unsigned adaptive; /* the collectives that go to an autotuner, joined by | */
 
+    network_summary network; /* zeroed until a call between hosts needs it */
     plan *plans;
     uint32_t evictions;
     size_t kept_actions;

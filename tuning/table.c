@@ -5,8 +5,12 @@
 
 #include <stdlib.h>
 
+/* The numbers of the defaults come first, then these, and then those of the user's rules. */
+enum { FIRST_GIVEN = RULE_NUMBERS + NETWORK_CHOICES };
+
 struct tuning {
     rule_algorithms defaults;
+    algorithm *by_network[NETWORK_CHOICES];
     tuning_rules rules;
 };
 
@@ -37,14 +41,18 @@ void rule_algorithms_close(rule_algorithms *opened)
 bool rule_fits(const algorithm_rule *r, const selection_key *s)
 {
     return (!r->only_oversubscribed || s->oversubscribed) &&
-           (!r->max_pes || s->pes <= r->max_pes) && s->bytes >= r->min_bytes &&
-           (!r->max_bytes || s->bytes <= r->max_bytes);
+           (!r->only_between_hosts || s->spans_hosts) && (!r->max_pes || s->pes <= r->max_pes) &&
+           s->bytes >= r->min_bytes && (!r->max_bytes || s->bytes <= r->max_bytes);
 }
 
 fo_status tuning_open(const char *path, file_cache *files, tuning **opened, fo_error *error)
 {
     tuning *const t = allocate(1, sizeof *t);
     fo_status status = t ? rule_algorithms_open(false, &t->defaults, error) : FAIL_MEMORY(error);
+    if (status == FO_OK)
+        status = algorithm_open("hierarchical", NULL, &t->by_network[CHOOSE_HIERARCHICAL], error);
+    if (status == FO_OK)
+        status = algorithm_open("multilevel", NULL, &t->by_network[CHOOSE_MULTILEVEL], error);
     if (status == FO_OK && path)
         status = tuning_file_read(path, files, &t->rules, error);
     if (status != FO_OK)
@@ -58,14 +66,16 @@ void tuning_close(tuning *t)
     if (!t)
         return;
     rule_algorithms_close(&t->defaults);
+    for (size_t i = 0; i < NETWORK_CHOICES; i++)
+        algorithm_close(t->by_network[i]);
     tuning_rules_free(&t->rules);
     free(t);
 }
 
 const algorithm *tuning_built_in(const tuning *t, const selection_key *s)
 {
-    if (s->spans_hosts && s->has_native)
-        return NULL;
+    if (s->spans_hosts && (s->network != CHOOSE_NEITHER || s->has_native))
+        return t->by_network[s->network];
     const algorithm_rule *const rules = rules_of(s->collective, false);
     size_t i = 0;
     while (rules[i + 1].spec && !rule_fits(&rules[i], s))
@@ -73,7 +83,7 @@ const algorithm *tuning_built_in(const tuning *t, const selection_key *s)
     return t->defaults.items[rule_number(s->collective, i)];
 }
 
-const algorithm *tuning_choose(const tuning *t, const selection_key *s)
+const tuning_rule *tuning_rule_for(const tuning *t, const selection_key *s)
 {
     const tuning_rule *best = NULL;
     for (const tuning_rule *r = t->rules.items; r < t->rules.items + t->rules.count; r++)
@@ -81,7 +91,14 @@ const algorithm *tuning_choose(const tuning *t, const selection_key *s)
             r->pes <= s->pes && r->bytes <= s->bytes &&
             (!best || r->pes > best->pes || (r->pes == best->pes && r->bytes > best->bytes)))
             best = r;
-    return best && (best->algorithm || s->has_native) ? best->algorithm : tuning_built_in(t, s);
+    return best;
+}
+
+const algorithm *tuning_choose(const tuning *t, const selection_key *s)
+{
+    const tuning_rule *const r = tuning_rule_for(t, s);
+    return r && !r->is_auto && (r->algorithm || s->has_native) ? r->algorithm
+                                                               : tuning_built_in(t, s);
 }
 
 uint64_t tuning_next_change(const tuning *t, const selection_key *s)
@@ -106,8 +123,9 @@ size_t tuning_number(const tuning *t, const algorithm *a)
 
 const algorithm *tuning_algorithm(const tuning *t, size_t number)
 {
-    return number < RULE_NUMBERS ? t->defaults.items[number]
-                                 : t->rules.items[number - RULE_NUMBERS].algorithm;
+    return number < RULE_NUMBERS  ? t->defaults.items[number]
+           : number < FIRST_GIVEN ? t->by_network[number - RULE_NUMBERS]
+                                  : t->rules.items[number - FIRST_GIVEN].algorithm;
 }
 
 const tuning_rules *tuning_given(const tuning *t)

@@ -3,6 +3,7 @@
 #ifndef TUNING_TABLE_H
 #define TUNING_TABLE_H
 
+#include "tuning/network.h"
 #include "tuning/table_file.h"
 
 /* All that a choice may depend on. Every PE of a call has the same. */
@@ -11,13 +12,14 @@ typedef struct selection_key {
     int pes;
     uint64_t bytes;
     bool spans_hosts;
-    bool oversubscribed; /* PEs outnumber cores */
-    bool has_native;     /* an MPI library could serve the call */
+    bool oversubscribed;    /* PEs outnumber cores */
+    bool has_native;        /* an MPI library could serve the call */
+    network_choice network; /* for these bytes */
 } selection_key;
 
 bool rule_fits(const algorithm_rule *r, const selection_key *s);
 
-enum { MAX_COLLECTIVE_RULES = 12, RULE_NUMBERS = COLLECTIVE_COUNT * MAX_COLLECTIVE_RULES };
+enum { MAX_COLLECTIVE_RULES = 14, RULE_NUMBERS = COLLECTIVE_COUNT * MAX_COLLECTIVE_RULES };
 
 static inline size_t rule_number(fo_collective collective, size_t row)
 {
@@ -46,10 +48,13 @@ void tuning_close(tuning *t);
  * there is none. NULL means `native`. */
 const algorithm *tuning_choose(const tuning *t, const selection_key *s);
 
+/* The rule of the user's table that applies, or NULL. */
+const tuning_rule *tuning_rule_for(const tuning *t, const selection_key *s);
+
 /* The built-in choice, which serves every call. */
 const algorithm *tuning_built_in(const tuning *t, const selection_key *s);
 
-/* The smallest size above that of `s` at which the choice may change, or UINT64_MAX. */
+/* The smallest size above that of `s` at which a table's choice may change, or UINT64_MAX. */
 uint64_t tuning_next_change(const tuning *t, const selection_key *s);
 
 /* Numbers for the algorithms that it chooses. Two processes with one table have the same. */

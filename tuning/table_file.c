@@ -26,7 +26,8 @@ typedef struct reader {
 static fo_status read_algorithm(const reader *r, const char *text, tuning_rule *rule,
                                 fo_error *error)
 {
-    if (names_equal(text, "native"))
+    rule->is_auto = names_equal(text, "auto");
+    if (rule->is_auto || names_equal(text, "native"))
         return FO_OK;
     TRY(algorithm_open_from(r->files, text, r->folder, &rule->algorithm, error));
     return algorithm_serves(rule->algorithm, rule->collective, error) == FO_OK ? FO_OK

@@ -16,7 +16,8 @@ typedef struct tuning_rule {
     host_span hosts;
     int pes;
     uint64_t bytes;
-    algorithm *algorithm; /* NULL for `native` */
+    algorithm *algorithm; /* NULL for `native` and `auto` */
+    bool is_auto;         /* the built-in choice serves */
 } tuning_rule;
 
 typedef struct tuning_rules {

@@ -58,9 +58,8 @@ static host_span span_of(const selection_key *s)
 }
 
 /* A file is named by its absolute path, since the new table may lie elsewhere than the old. */
-static fo_status write_rule(writer *w, tuning_rule rule, const algorithm *a, fo_error *error)
+static fo_status write_rule(writer *w, tuning_rule rule, const char *label, fo_error *error)
 {
-    const char *const label = a ? algorithm_label(a, rule.collective) : "native";
     const char *const folder = tuning_given(w->settings->policy.table)->folder;
     char *const spec = spec_in_folder(folder, label);
     const fo_status status =
@@ -69,10 +68,18 @@ static fo_status write_rule(writer *w, tuning_rule rule, const algorithm *a, fo_
     return status;
 }
 
-static bool have_one_name(const algorithm *a, const algorithm *b, fo_collective collective)
+static const char *label_of(const algorithm *a, fo_collective collective)
 {
-    return a && b ? strcmp(algorithm_label(a, collective), algorithm_label(b, collective)) == 0
-                  : a == b;
+    return a ? algorithm_label(a, collective) : "native";
+}
+
+/* Between hosts the built-in choice depends on the placement, which a table cannot express. */
+static const char *untried_label(const tuning *table, const selection_key *s)
+{
+    const tuning_rule *const rule = tuning_rule_for(table, s);
+    return s->spans_hosts && (!rule || rule->is_auto)
+               ? "auto"
+               : label_of(tuning_choose(table, s), s->collective);
 }
 
 /* A rule holds until the next, so the sizes that were not tried get the choice of `auto`. Moves
@@ -80,18 +87,19 @@ static bool have_one_name(const algorithm *a, const algorithm *b, fo_collective 
 static fo_status write_sizes(writer *w, const tuning_result **next, fo_error *error)
 {
     const dropin_settings *const p = w->settings;
-    const algorithm *previous = NULL;
+    const char *previous = "";
     selection_key s = (*next)->where;
     for (s.bytes = 0; s.bytes != UINT64_MAX;) {
         const tuning_result *const l =
             *next < w->end && keys_share_rules(&(*next)->where, &s) ? *next : NULL;
         const bool was_tuned = l && l->where.bytes == s.bytes;
-        const algorithm *const a = was_tuned ? candidate_algorithm(p->policy.candidates, l->winner)
-                                             : tuning_choose(p->policy.table, &s);
-        if (!s.bytes || !have_one_name(a, previous, s.collective))
-            TRY(write_rule(w, (tuning_rule){s.collective, span_of(&s), s.pes, s.bytes, NULL}, a,
-                           error));
-        previous = a;
+        const char *const label =
+            was_tuned ? label_of(candidate_algorithm(p->policy.candidates, l->winner), s.collective)
+                      : untried_label(p->policy.table, &s);
+        if (strcmp(label, previous) != 0)
+            TRY(write_rule(w, (tuning_rule){s.collective, span_of(&s), s.pes, .bytes = s.bytes},
+                           label, error));
+        previous = label;
         *next += was_tuned;
         s.bytes = !collective_has_data(s.collective) ? UINT64_MAX
                   : was_tuned                        ? 2 * s.bytes
@@ -111,7 +119,8 @@ static fo_status write_old_rules(writer *w, fo_error *error)
             if (l->where.collective == rule.collective && l->where.pes == rule.pes)
                 rule.hosts &= ~span_of(&l->where);
         if (rule.hosts)
-            TRY(write_rule(w, rule, rule.algorithm, error));
+            TRY(write_rule(
+                w, rule, rule.is_auto ? "auto" : label_of(rule.algorithm, rule.collective), error));
     }
     return FO_OK;
 }

@@ -139,11 +139,13 @@ static fo_status lower_named(plan_builder *d, const char *name, fo_error *error)
 static fo_status lower_auto(plan_builder *d, fo_error *error)
 {
     const tuning *const table = library.settings.policy.table;
-    const selection_key s = {.collective = d->call->collective,
-                             .pes = d->members.size,
-                             .bytes = d->call->count * element_size_of(d->call),
-                             .spans_hosts = d->members.spans_hosts,
-                             .oversubscribed = d->members.oversubscribed};
+    selection_key s = {.collective = d->call->collective,
+                       .pes = d->members.size,
+                       .bytes = d->call->count * element_size_of(d->call),
+                       .spans_hosts = d->members.spans_hosts,
+                       .oversubscribed = d->members.oversubscribed};
+    if (s.spans_hosts)
+        TRY(network_choose_once(&d->members.set, s.collective, s.bytes, &s.network, error));
     const algorithm *const chosen = tuning_choose(table, &s), *const built_in =
                                                                   tuning_built_in(table, &s);
     fo_status status = lower(d, chosen, error);

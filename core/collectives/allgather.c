@@ -18,6 +18,7 @@ static const algorithm_rule CANDIDATES[] = {
     {"sparbit", .min_bytes = 2 << 10},
     {"pairwise", .max_pes = 64, .min_bytes = 2 << 10},
     {"ring", .min_bytes = 2 << 10},
+    {"multilevel", .only_between_hosts = true},
     {.spec = NULL},
 };
 

@@ -24,6 +24,8 @@ static const algorithm_rule CANDIDATES[] = {
     {"pairwise", .max_pes = 64, .min_bytes = 2 << 10},
     {"ring", .min_bytes = 64 << 10},
     {"binary", .min_bytes = 64 << 10},
+    {"hierarchical", .only_between_hosts = true, .max_bytes = 64 << 10},
+    {"multilevel", .only_between_hosts = true, .min_bytes = 16 << 10},
     {.spec = NULL},
 };
 

@@ -25,6 +25,8 @@ static const algorithm_rule CANDIDATES[] = {
     {"scatter-doubling", .min_bytes = 2 << 10},
     {"star:segment=128K", .max_pes = 64, .min_bytes = 64 << 10},
     {"kary:k=8:segment=64K", .min_bytes = 64 << 10},
+    {"hierarchical", .only_between_hosts = true, .max_bytes = 64 << 10},
+    {"multilevel", .only_between_hosts = true, .min_bytes = 16 << 10},
     {.spec = NULL},
 };
 

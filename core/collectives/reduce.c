@@ -19,6 +19,8 @@ static const algorithm_rule CANDIDATES[] = {
     {"star:segment=128K", .max_pes = 64, .min_bytes = 64 << 10},
     {"rabenseifner", .min_bytes = 2 << 10},
     {"pairwise", .max_pes = 64, .min_bytes = 2 << 10},
+    {"hierarchical", .only_between_hosts = true, .max_bytes = 64 << 10},
+    {"multilevel", .only_between_hosts = true, .min_bytes = 16 << 10},
     {.spec = NULL},
 };
 

@@ -21,6 +21,7 @@ static const algorithm_rule CANDIDATES[] = {
     {"pairwise", .max_pes = 64},
     {"reduce-then-scatter", .max_pes = 64, .max_bytes = 2 << 10},
     {"ring", .min_bytes = 2 << 10},
+    {"multilevel", .only_between_hosts = true},
     {.spec = NULL},
 };
 

@@ -246,7 +246,9 @@ static selection_key selection_key_of(const task *t)
 /* As in the drop-ins, the built-in choice replaces a table's choice that cannot serve the call. */
 static fo_status record_auto(const task *t, case_algorithm *ca, fo_error *error)
 {
-    const selection_key s = selection_key_of(t);
+    selection_key s = selection_key_of(t);
+    if (s.spans_hosts)
+        TRY(network_choose_once(t->request.set, s.collective, s.bytes, &s.network, error));
     const algorithm *a = tuning_choose(t->tuning, &s);
     fo_status status = a ? algorithm_record(a, &t->request, &ca->schedule, error) : FO_OK;
     if (status == FO_UNSUPPORTED) {

@@ -93,7 +93,7 @@ static void a_faulty_table_is_refused_with_its_line_and_field(void **state)
         {"{'collective': 'bcast', 'pes': 0, 'bytes': 0, 'algorithm': 'star'}", "pes: "},
         {"{'collective': 'bcast', 'pes': 1, 'bytes': -1, 'algorithm': 'star'}", "bytes: "},
         {"{'collective': 'bcast', 'pes': 1, 'bytes': 0, 'algorithm': 'mcs'}", "has no bcast"},
-        {"{'collective': 'bcast', 'pes': 1, 'bytes': 0, 'algorithm': 'auto'}", "auto"},
+        {"{'collective': 'bcast', 'pes': 1, 'bytes': 0, 'algorithm': 'adaptive'}", "adaptive"},
         {"{'collective': 'bcast', 'pes': 1, 'bytes': 0, 'algorithm': 'adaptive'}",
          "drop-ins' variables"},
         {"{'collective': 'bcast', 'pes': 1, 'byte': 0, 'algorithm': 'star'}", "\"bytes\""},
@@ -113,7 +113,7 @@ static void a_faulty_table_is_refused_with_its_line_and_field(void **state)
 
 static const char *choice(const dropin_settings *p, int pes, uint64_t bytes, bool spans_hosts)
 {
-    const selection_key s = {FO_BCAST, pes, bytes, spans_hosts, false, true};
+    const selection_key s = {FO_BCAST, pes, bytes, spans_hosts, .has_native = true};
     const algorithm *a = tuning_choose(p->policy.table, &s);
     return !a                                          ? "native"
            : a == tuning_built_in(p->policy.table, &s) ? "built in"

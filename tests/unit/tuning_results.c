@@ -169,9 +169,13 @@ static void a_saved_table_differs_from_auto_only_where_something_was_learnt(void
                         large = {FO_BCAST, 4, 4096, .has_native = true};
     const uint32_t binomial = list_for((selection_key){FO_BCAST, 2, .bytes = 8}).numbers[0];
     const tuning_result tuning_results[] = {
-        {large, binomial, 60},         {large, NATIVE_CANDIDATE, 100},
-        {large, binomial, 60},         {small, NO_CANDIDATE, 999},
-        {small, NATIVE_CANDIDATE, 50}, {{FO_BCAST, 4, 64, .has_native = true}, NO_CANDIDATE, 5}};
+        {large, binomial, 60},
+        {large, NATIVE_CANDIDATE, 100},
+        {large, binomial, 60},
+        {small, NO_CANDIDATE, 999},
+        {small, NATIVE_CANDIDATE, 50},
+        {{FO_BCAST, 4, 64, .has_native = true}, NO_CANDIDATE, 5},
+        {{FO_REDUCE, 4, 8, .spans_hosts = true}, NATIVE_CANDIDATE, 50}};
     chmod(write_file("saved.json", "old"), 0640);
     tuning_results_add(tuning_results, LENGTH(tuning_results));
     report_finish(&given, 4);
@@ -190,6 +194,10 @@ static void a_saved_table_differs_from_auto_only_where_something_was_learnt(void
     assert_string_equal(choice(saved, (selection_key){FO_BCAST, 4, 4096, .spans_hosts = true}),
                         "ring");
     assert_string_equal(choice(saved, (selection_key){FO_BARRIER, 4, .bytes = 0}), "mcs");
+    selection_key across = {FO_REDUCE, 4, 8, .spans_hosts = true, .network = CHOOSE_MULTILEVEL};
+    assert_string_equal(choice(saved, across), "native");
+    across.bytes = 1 << 20;
+    assert_string_equal(choice(saved, across), "multilevel");
     assert_string_equal(shell("ls; stat -c %%a saved.json").out, "old\nsaved.json\n640\n");
     tuning_close(saved);
     file_cache_free(&files);
