@@ -62,12 +62,13 @@ static fo_status make(planner *p, plan *made, uint32_t candidate, fo_error *erro
     const tuning_rule *const rule =
         policy->counts_calls ? tuning_rule_for(policy->table, &s) : NULL;
     if (policy->counts_calls)
-        made->count = call_count_for(key->collective, a,
-                                     a                        ? algorithm_label(a, key->collective)
-                                     : candidate              ? "adaptive tried or chose native"
-                                     : asks_native            ? "native was asked for"
-                                     : !rule || rule->is_auto ? "auto expects no gain between hosts"
-                                                              : "the tuning table chose native");
+        made->count =
+            call_count_for(key->collective, a,
+                           a                        ? algorithm_label(a, key->collective)
+                           : candidate              ? "adaptive tried or chose native"
+                           : asks_native            ? "native was asked for"
+                           : !rule || rule->is_auto ? "auto keeps the library's own between hosts"
+                                                    : "the tuning table chose native");
     return a ? status : FO_OK;
 }
 
