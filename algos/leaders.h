@@ -11,7 +11,8 @@
 #define LEADERS_DESCRIPTOR                                                                         \
     .parameters = {{"level", "the topology's level whose groups are used", 0, 0, 15},              \
                    {"group", "PEs in a group; 0 to take them from the level", 0, 0, 1 << 20}},     \
-    .restriction = "needs `group`, or a level whose groups are equal runs of PEs",                 \
+    .restriction = "needs `group`, or a level whose groups are equal runs of PEs, as they may be " \
+                   "with order=locality",                                                          \
     .refuses = lacks_groups
 
 bool lacks_groups(const fo_call *c);

@@ -4,6 +4,7 @@
 #include "analysis/selection.h"
 #include "base/memory.h"
 #include "core/collective.h"
+#include "core/spec.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -153,7 +154,8 @@ static const openmpi_algorithm *equivalent_of(const result_row *row)
 {
     const struct binding *const b = binding_of(row);
     const size_t length = strcspn(row->algorithm, ":");
-    if (!b || strcspn(row->resolved, ":") != length || value_of(row, ":chains=") > MAX_CHAINS)
+    if (!b || strcspn(row->resolved, ":") != length || value_of(row, ":chains=") > MAX_CHAINS ||
+        text_ends_with(row->resolved, LOCALITY_SUFFIX))
         return NULL;
     for (const openmpi_algorithm *a = b->algorithms; a->name; a++)
         if (strlen(a->name) == length && strncmp(a->name, row->resolved, length) == 0 &&

@@ -5,16 +5,20 @@
 #include "core/algorithm_file.h"
 #include "core/composition.h"
 #include "core/descriptor.h"
+#include "core/reorder.h"
 #include "core/spec.h"
 #include "core/verify.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum pe_order { ORDER_NOT_GIVEN, SET_ORDER, LOCALITY_ORDER } pe_order;
+
 /* A sweep may hold a million of these, so parameter lists are derived when they are needed. */
 struct algorithm {
     algorithm_spec spec;
     int values[MAX_SPEC_KEYS]; /* of the spec's keys */
+    pe_order order;
     char *label, *label_without_data;
     const char *name;
     const algorithm_file *file; /* NULL for a built-in */
@@ -76,6 +80,15 @@ static fo_status attach_file(algorithm *a, file_cache *files, const char *folder
     return FO_OK;
 }
 
+static fo_status read_order(algorithm *a, const char *value, fo_error *error)
+{
+    static const char *const NAMES[] = {"set", "locality"};
+    size_t index;
+    TRY(names_find(ORDER_KEY, value, NAMES, LENGTH(NAMES), &index, error));
+    a->order = (pe_order)(SET_ORDER + index);
+    return FO_OK;
+}
+
 /* Some collective must have the parameter, and the value must suit all that do. */
 static fo_status read_value(algorithm *a, size_t setting, fo_error *error)
 {
@@ -95,7 +108,26 @@ static fo_status read_value(algorithm *a, size_t setting, fo_error *error)
             }
         }
     }
+    if (names_find("", ORDER_KEY, names, count, &index, NULL) != FO_OK) {
+        if (names_equal(key, ORDER_KEY))
+            return read_order(a, a->spec.values.items[setting], error);
+        names[count++] = ORDER_KEY;
+    }
     return names_find("parameter", key, names, count, &index, error);
+}
+
+/* A composition has one order, which either half may give. The halves then find the set sorted. */
+static fo_status take_order_of_halves(algorithm *a, fo_error *error)
+{
+    for (size_t i = 0; i < LENGTH(a->composed.halves) && a->composed.halves[i]; i++) {
+        const pe_order order = a->composed.halves[i]->order;
+        if (order && a->order && order != a->order)
+            return FAIL(error, FO_BAD_INPUT,
+                        "%.200s: the halves differ in their order, but a composition has one",
+                        a->name);
+        a->order = order ? order : a->order;
+    }
+    return FO_OK;
 }
 
 static fo_status set_up(algorithm *a, file_cache *files, const char *spec, const char *folder,
@@ -109,7 +141,8 @@ static fo_status set_up(algorithm *a, file_cache *files, const char *spec, const
     if (spec_composition(spec)) {
         a->name = a->spec.name;
         a->collectives = spec_composition(spec)->whole;
-        return composition_open(files, spec, folder, &a->composed, error);
+        TRY(composition_open(files, spec, folder, &a->composed, error));
+        return take_order_of_halves(a, error);
     }
     TRY(algorithm_is_file(a->spec.name) ? attach_file(a, files, folder, error)
                                         : attach_built_ins(a, error));
@@ -178,6 +211,8 @@ static fo_status bind_parameters(const algorithm *a, fo_collective collective, c
         const size_t i = parameter_index(&x->parameters, key);
         if (i < x->parameters.count)
             x->values[i] = a->values[setting];
+        else if (a->order && names_equal(key, ORDER_KEY))
+            continue;
         else if (collective_has_data(collective) || !spec_key_pipelines(key))
             return FAIL(error, FO_UNSUPPORTED, "the %s of %s has no parameter \"%s\"",
                         collective_name(collective), a->name, key);
@@ -190,12 +225,13 @@ fo_status algorithm_serves(const algorithm *a, fo_collective collective, fo_erro
     return bind_parameters(a, collective, &(context){0}, error);
 }
 
-static char *resolved_name(const char *name, const context *x)
+static char *resolved_name(const algorithm *a, const context *x)
 {
     char settings[MAX_SPEC_KEYS * 64] = "";
     for (size_t i = 0; i < x->parameters.count; i++)
         text_append(settings, sizeof settings, ":%s=%d", x->parameters.items[i].name, x->values[i]);
-    return text_format("%s%s", name, settings);
+    return text_format("%s%s%s", a->name, settings,
+                       a->order == LOCALITY_ORDER ? LOCALITY_SUFFIX : "");
 }
 
 static fo_status record(const algorithm *a, context *x, schedule *s)
@@ -211,8 +247,43 @@ static fo_status record(const algorithm *a, context *x, schedule *s)
             : descriptor_record(a->descriptors[collective_index(x->request->collective)], x, s));
     if (x->focus)
         return FO_OK;
-    s->resolved = resolved_name(a->name, x);
+    s->resolved = resolved_name(a, x);
     return s->resolved ? FO_OK : FAIL_MEMORY(x->fault);
+}
+
+/* A file is verified before it is translated, since a fault is clearer in its own steps. Trees are
+ * not kept, since their PEs are not the set's. */
+static fo_status record_reordered(const algorithm *a, const reordering *o, context *x, schedule *s)
+{
+    context on_sorted = *x;
+    on_sorted.request = &o->request;
+    on_sorted.focus = x->focus ? &o->sorted_pe[*x->focus] : NULL;
+    on_sorted.kept_trees = NULL;
+    schedule sorted = {0};
+    fo_status status = record(a, &on_sorted, &sorted);
+    memcpy(x->values, on_sorted.values, sizeof x->values);
+    if (status == FO_OK && a->file)
+        status = schedule_verify(&sorted, NULL, x->fault);
+    if (status != FO_OK)
+        error_locate(x->fault, "with the PEs numbered in locality order");
+    else if (!x->estimate)
+        status = reordering_record(o, &sorted, x, s);
+    s->resolved = sorted.resolved;
+    sorted.resolved = NULL;
+    schedule_free(&sorted);
+    return status;
+}
+
+static fo_status record_in_locality_order(const algorithm *a, context *x, schedule *s)
+{
+    reordering o;
+    fo_status status = reordering_by_locality(x->request, &o, x->fault);
+    if (status == FO_OK)
+        status = o.moves ? record_reordered(a, &o, x, s) : record(a, x, s);
+    else
+        error_locate(x->fault, "%s", a->label);
+    reordering_free(&o);
+    return status;
 }
 
 /* `x` is zeroed but for `focus` or `estimate`. */
@@ -233,7 +304,8 @@ static fo_status record_focused(const algorithm *a, const request *r, context x,
     int *const segment = context_value(&x, "segment"), *const window = context_value(&x, "window");
     if (parts && segment && parts->segment != SEGMENT_AS_GIVEN)
         *segment = parts->segment;
-    const fo_status status = record(a, &x, s);
+    const fo_status status =
+        a->order == LOCALITY_ORDER ? record_in_locality_order(a, &x, s) : record(a, &x, s);
     if (parts) {
         parts->segment = segment ? *segment : SEGMENT_AS_GIVEN;
         parts->window = window ? *window : 1;

@@ -46,7 +46,7 @@ fo_status algorithm_record(const algorithm *a, const request *r, schedule *s, fo
  * built-in is trusted, gets no `resolved`, and has steps only for `pe` and for the peers that it
  * awaits with a plain fo_wait; without data, for `pe` alone. A wait of `pe` on a peer whose list is
  * empty has the range that the message fills in TO and `count`, which is 0 for a bare signal.
- * scratch[pe] is complete. */
+ * scratch[pe] is complete. Of a peer's steps, only what they send to `pe`, and where, is exact. */
 fo_status algorithm_record_for(const algorithm *a, const request *r, int pe, schedule *s,
                                fo_error *error);
 

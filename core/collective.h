@@ -77,6 +77,7 @@ typedef struct collective_descriptor {
 
     bool has_identical_results; /* every PE must get the same bits */
     bool synchronizes;          /* no PE may return before all have entered */
+    bool is_prefix;             /* a result covers the PEs up to its own, so their order matters */
     unsigned tree_phases;       /* 0 if trees do not serve it */
 
     /* The factor from algbw to busbw, as nccl-tests defines it. NULL for 1. */

@@ -96,6 +96,55 @@ void locality_free(locality *l)
     *l = (locality){0};
 }
 
+typedef struct set_position {
+    const pe_set *set;
+    int position;
+} set_position;
+
+static int by_coordinates(const void *left, const void *right)
+{
+    const set_position *const a = left, *const b = right;
+    const topology *const t = a->set->topology;
+    for (int d = 0; d < t->network.dimensions; d++) {
+        const int difference = topology_coordinate(t, a->set->members[a->position], d) -
+                               topology_coordinate(t, b->set->members[b->position], d);
+        if (difference)
+            return difference;
+    }
+    return a->position - b->position;
+}
+
+static fo_status sort_by_coordinates(const pe_set *set, int *order, fo_error *error)
+{
+    set_position *const pes = allocate((size_t)set->size, sizeof *pes);
+    if (!pes)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < set->size; i++)
+        pes[i] = (set_position){set, i};
+    qsort(pes, (size_t)set->size, sizeof *pes, by_coordinates);
+    for (int i = 0; i < set->size; i++)
+        order[i] = pes[i].position;
+    free(pes);
+    return FO_OK;
+}
+
+fo_status locality_order(const pe_set *set, int *order, fo_error *error)
+{
+    const topology *const t = set->topology;
+    if (!t->network.levels)
+        return t->network.dimensions
+                   ? sort_by_coordinates(set, order, error)
+                   : FAIL(error, FO_UNSUPPORTED,
+                          "the topology %s has no levels or coordinates to order the PEs by",
+                          t->name);
+    locality l;
+    const fo_status status = locality_find(set, &l, error);
+    if (status == FO_OK)
+        memcpy(order, l.order, (size_t)set->size * sizeof *order);
+    locality_free(&l);
+    return status;
+}
+
 const locality *locality_of(const fo_call *c)
 {
     const context *const x = c->context;

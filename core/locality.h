@@ -36,6 +36,11 @@ static inline const pe_group *locality_next_sibling(const locality *l, int group
 /* Accepts a zeroed locality. */
 void locality_free(locality *l);
 
+/* Fills `order` with the set's positions in locality order. That is locality.order if the topology
+ * has levels, and otherwise the order of the PEs' coordinates, of which the last varies fastest. A
+ * topology with neither is FO_UNSUPPORTED. */
+fo_status locality_order(const pe_set *set, int *order, fo_error *error);
+
 /* For a built-in algorithm's `steps`, `tree` or `stages`. It is computed once for the whole
  * schedule. Returns NULL when out of memory, with the failure recorded. */
 const locality *locality_of(const fo_call *c);

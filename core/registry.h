@@ -21,7 +21,7 @@ unsigned descriptor_collectives(const fo_algorithm *descriptor);
 /* The default of a `segment` that follows from the size and the costs. */
 enum { SEGMENT_DERIVED = -1 };
 
-enum { MAX_SPEC_KEYS = FO_MAX_PARAMETERS + 2 }; /* with `segment` and `window` */
+enum { MAX_SPEC_KEYS = FO_MAX_PARAMETERS + 3 }; /* with `segment`, `window` and `order` */
 
 typedef struct parameter_list {
     fo_parameter items[MAX_SPEC_KEYS];

@@ -17,6 +17,12 @@ fo_status spec_read(const char *text, algorithm_spec *spec, fo_error *error);
 
 void spec_free(algorithm_spec *spec);
 
+/* The key that every algorithm takes, unless it declares a parameter of that name. */
+#define ORDER_KEY "order"
+
+/* The end of the `resolved` of a schedule that was recorded in locality order. */
+#define LOCALITY_SUFFIX ":" ORDER_KEY "=locality"
+
 /* Whether the key is `segment` or `window`, which mean nothing without data. */
 bool spec_key_pipelines(const char *key);
 

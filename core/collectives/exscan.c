@@ -30,6 +30,7 @@ const collective_descriptor exscan_descriptor = {
     .dst = ONE_BLOCK,
     .has_result = ALL_BUT_FIRST,
     .source_of = source_of,
+    .is_prefix = true,
     .defaults = DEFAULTS,
     .candidates = CANDIDATES,
 };

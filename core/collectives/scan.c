@@ -31,6 +31,7 @@ const collective_descriptor scan_descriptor = {
     .src = ONE_BLOCK,
     .dst = ONE_BLOCK,
     .source_of = source_of,
+    .is_prefix = true,
     .defaults = DEFAULTS,
     .candidates = CANDIDATES,
 };
