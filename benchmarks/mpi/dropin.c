@@ -1,10 +1,14 @@
 /* Times the drop-in's collectives (MPI_) beside the library's own (PMPI_), in turns within one
- * launch, with the harness that sweeps use.
+ * launch, with the harness that sweeps use. Given a collective's name, it times only that one, at
+ * every power of two.
  *
  * Prints "collective bytes library_us dropin_us" for each point. benchmarks/dropin sums them up. */
 #include "base/clock.h"
 #include "benchmarks/mpi/world.h"
 
+#include <string.h>
+
+enum { SERVED = FO_BCAST | FO_REDUCE | FO_ALLREDUCE | FO_BARRIER | FO_ALLGATHER };
 enum { LIBRARY, DROPIN, SIDES, DIFFERENT_COUNTS = 10000 };
 
 typedef struct bench {
@@ -46,7 +50,10 @@ static void time_point(bench *b, size_t bytes, const fo_op *sum)
  * time is the mean of a call. */
 static void time_different_counts(bench *b)
 {
-    static double src[DIFFERENT_COUNTS], dst[DIFFERENT_COUNTS];
+    static double src[DIFFERENT_COUNTS];
+    double *const dst = malloc(sizeof src * (size_t)b->request.set->size);
+    if (!dst)
+        world_stop("the benchmark", &(fo_error){FO_TOO_LARGE, "out of memory"});
     enum { ROUNDS = 3 };
     double mean_us[SIDES][ROUNDS];
     b->request.element_size = sizeof(double);
@@ -60,6 +67,7 @@ static void time_different_counts(bench *b)
         mean_us[turn % SIDES][turn / SIDES] = (double)taken_ns / 1e3 / DIFFERENT_COUNTS;
     }
     print_point(b, "counts", mean_us[LIBRARY], mean_us[DROPIN], ROUNDS);
+    free(dst);
 }
 
 int main(int argc, char **argv)
@@ -69,14 +77,19 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     const fo_op *const sum = world_join(&b.context);
     MPI_Comm_size(MPI_COMM_WORLD, &set.size);
-    for (unsigned collective = FO_BCAST; collective <= FO_ALLREDUCE; collective *= 2) {
-        b.request = (request){.collective = (fo_collective)collective, .set = &set};
-        for (size_t bytes = 8; bytes <= 16 << 20; bytes *= 8)
+    for_each_collective (collective) {
+        if (!(collective & SERVED) ||
+            (argc > 1 && strcmp(argv[1], collective_name(collective)) != 0))
+            continue;
+        b.request = (request){.collective = collective, .set = &set};
+        if (!collective_has_data(collective)) {
+            time_point(&b, 0, sum);
+            continue;
+        }
+        for (size_t bytes = 8; bytes <= 16 << 20; bytes *= argc > 1 ? 2 : 8)
             time_point(&b, bytes, sum);
         if (!b.context.oversubscribed)
             time_different_counts(&b);
     }
-    b.request.collective = FO_BARRIER;
-    time_point(&b, 0, sum);
     return MPI_Finalize();
 }

@@ -32,6 +32,9 @@ static inline void world_call(const request *r, bool uses_dropin, const void *sr
     else if (r->collective == FO_ALLREDUCE)
         (uses_dropin ? MPI_Allreduce : PMPI_Allreduce)(src, dst, doubles, MPI_DOUBLE, MPI_SUM,
                                                        MPI_COMM_WORLD);
+    else if (r->collective == FO_ALLGATHER)
+        (uses_dropin ? MPI_Allgather : PMPI_Allgather)(src, doubles, MPI_DOUBLE, dst, doubles,
+                                                       MPI_DOUBLE, MPI_COMM_WORLD);
     else
         (uses_dropin ? MPI_Barrier : PMPI_Barrier)(MPI_COMM_WORLD);
 }

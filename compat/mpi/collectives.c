@@ -11,6 +11,7 @@
 #include "compat/mpi/packing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Each routine's usual path is one function, since calls between them would show in a small call's
  * time. */
@@ -125,6 +126,28 @@ static void *staging_for(const plan *p, void *memory)
     return memory;
 }
 
+/* The data in a buffer, or in one block of it, as the engine sees it. */
+typedef struct data_layout {
+    size_t bytes;
+    bool is_dense;
+} data_layout;
+
+/* False if the arguments are invalid. */
+HOT bool find_layout(const elements *e, data_layout *found)
+{
+    type_layout type;
+    if (e->count < 0 || e->buffer == MPI_IN_PLACE || !datatype_layout(e->type, &type) ||
+        __builtin_mul_overflow(e->count, type.size, &found->bytes))
+        return false;
+    found->is_dense = type.is_dense;
+    return e->buffer || !found->bytes || !type.is_dense;
+}
+
+HOT bool needs_packing(const elements *e, data_layout layout)
+{
+    return layout.bytes && (!layout.is_dense || may_be_on_gpu(e->buffer));
+}
+
 /* Takes part in a broadcast with the root's length in place of this rank's, so that its children
  * and the next call are served. Like a receive, it fails only if the data does not fit. */
 static __attribute__((cold)) int bcast_other_length(communicator *c, plan *p, const elements *data,
@@ -164,19 +187,16 @@ static __attribute__((noinline)) int bcast_packed(communicator *c, plan *p, cons
 
 HOT int bcast(const elements *data, int root, MPI_Comm comm)
 {
-    type_layout layout;
-    size_t bytes;
+    data_layout layout;
     if (!library.is_running || root < 0)
         return pass_on(FO_BCAST, why_not_root(root));
-    if (data->count < 0 || data->buffer == MPI_IN_PLACE || !datatype_layout(data->type, &layout) ||
-        __builtin_mul_overflow(data->count, layout.size, &bytes) ||
-        (!data->buffer && bytes && layout.is_dense))
+    if (!find_layout(data, &layout))
         return pass_on(FO_BCAST, BAD_ARGUMENTS);
     communicator *const c = communicator_of(comm);
-    plan *const p = plan_for(c, &(plan_key){FO_BCAST, root, .count = bytes});
+    plan *const p = plan_for(c, &(plan_key){FO_BCAST, root, .count = layout.bytes});
     if (!p)
         return PASSED_ON;
-    if (bytes && (!layout.is_dense || may_be_on_gpu(data->buffer)))
+    if (needs_packing(data, layout))
         return bcast_packed(c, p, data);
     fo_error error;
     mismatch m = {0};
@@ -227,6 +247,76 @@ HOT int reduce(plan_key key, const void *sendbuf, const elements *result, MPI_Op
                        : run(c, p, input, result->buffer);
 }
 
+/* The two buffers of a collective that moves blocks. Each is given by its first block. */
+typedef struct block_buffers {
+    const elements *sent, *received;
+    size_t sent_blocks, received_blocks;
+    bool packs_sent, packs_received;
+} block_buffers;
+
+static inline bool blocks_overlap(const block_buffers *b, size_t bytes)
+{
+    const uintptr_t sent = (uintptr_t)b->sent->buffer, received = (uintptr_t)b->received->buffer;
+    return sent < received + b->received_blocks * bytes && received < sent + b->sent_blocks * bytes;
+}
+
+/* Brings the input to where a call in place has it, in the program's buffer or a packed copy. */
+static __attribute__((noinline)) int move_blocks_copied(communicator *c, const plan *p,
+                                                        const block_buffers *b)
+{
+    const size_t bytes = p->key.count, all_bytes = b->received_blocks * bytes;
+    const request r = {p->key.collective, &c->members.set, p->key.root, bytes, 1, NULL};
+    const size_t first = request_in_place_offset(&r, c->members.rank) / bytes;
+    const elements input = b->sent->buffer == MPI_IN_PLACE
+                               ? elements_of_blocks(b->received, first, b->sent_blocks)
+                               : elements_of_blocks(b->sent, 0, b->sent_blocks),
+                   result = elements_of_blocks(b->received, 0, b->received_blocks);
+    char *const dst = b->packs_received ? staging_for(p, malloc(all_bytes)) : result.buffer;
+    if (b->packs_sent)
+        check_copy(p, elements_pack(&input, dst + first * bytes, b->sent_blocks * bytes));
+    else
+        memmove(dst + first * bytes, input.buffer, b->sent_blocks * bytes);
+    run(c, p, dst, dst);
+    if (b->packs_received) {
+        check_copy(p, elements_unpack(&result, dst, all_bytes));
+        free(dst);
+    }
+    return MPI_SUCCESS;
+}
+
+/* For a collective in which every rank receives a block from each. It sends one block to all, or
+ * one to each. */
+HOT int move_blocks(fo_collective collective, buffer_blocks src, const elements *sent,
+                    const elements *received, MPI_Comm comm)
+{
+    data_layout in, out;
+    size_t all_bytes;
+    const bool is_in_place = sent->buffer == MPI_IN_PLACE;
+    if (!library.is_running || !find_layout(received, &out) ||
+        !find_layout(is_in_place ? received : sent, &in))
+        return pass_on(collective, BAD_ARGUMENTS);
+    communicator *const c = communicator_of(comm);
+    const size_t ranks = (size_t)c->members.size;
+    if (c->unserved || in.bytes != out.bytes ||
+        __builtin_mul_overflow(out.bytes, ranks, &all_bytes))
+        return pass_on(collective, c->unserved ? c->unserved : BAD_ARGUMENTS);
+    const bool packs_received = needs_packing(received, out);
+    const block_buffers b = {sent,
+                             received,
+                             src == ONE_BLOCK ? 1 : ranks,
+                             ranks,
+                             is_in_place ? packs_received : needs_packing(sent, in),
+                             packs_received};
+    /* MPI forbids buffers that overlap, but libraries let some such calls by. */
+    const bool is_copied =
+        b.packs_sent || b.packs_received || (!is_in_place && blocks_overlap(&b, out.bytes));
+    plan *const p = plan_for(
+        c, &(plan_key){collective, .in_place = is_in_place || is_copied, .count = out.bytes});
+    return !p          ? PASSED_ON
+           : is_copied ? move_blocks_copied(c, p, &b)
+                       : run(c, p, is_in_place ? received->buffer : sent->buffer, received->buffer);
+}
+
 HOT int barrier(MPI_Comm comm)
 {
     communicator *const c = communicator_of(comm);
@@ -262,7 +352,14 @@ HOT int barrier(MPI_Comm comm)
                 MPI_Op op, MPI_Comm comm),                                                         \
                (sendbuf, recvbuf, count, datatype, op, comm),                                      \
                reduce((plan_key){.collective = FO_ALLREDUCE}, sendbuf,                             \
-                      &(elements){recvbuf, count, datatype}, op, comm))
+                      &(elements){recvbuf, count, datatype}, op, comm))                            \
+    COLLECTIVE(Allgather##suffix,                                                                  \
+               (const void *sendbuf, count_type sendcount, MPI_Datatype sendtype, void *recvbuf,   \
+                count_type recvcount, MPI_Datatype recvtype, MPI_Comm comm),                       \
+               (sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm),                 \
+               move_blocks(FO_ALLGATHER, ONE_BLOCK,                                                \
+                           &(elements){(void *)sendbuf, sendcount, sendtype},                      \
+                           &(elements){recvbuf, recvcount, recvtype}, comm))
 
 COLLECTIVE(Barrier, (MPI_Comm comm), (comm), barrier(comm))
 COUNTED_COLLECTIVES(, int)

@@ -97,4 +97,15 @@ ROUTINE(mpi_allreduce,
     answer(ierror, MPI_Allreduce(in_c(sendbuf), in_c(recvbuf), *count, PMPI(Type_f2c)(*type),
                                  PMPI(Op_f2c)(*op), PMPI(Comm_f2c)(*comm)));
 }
+
+ROUTINE(mpi_allgather,
+        (void *sendbuf, const MPI_Fint *sendcount, const MPI_Fint *sendtype, void *recvbuf,
+         const MPI_Fint *recvcount, const MPI_Fint *recvtype, const MPI_Fint *comm,
+         MPI_Fint *ierror),
+        (sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, ierror))
+{
+    answer(ierror,
+           MPI_Allgather(in_c(sendbuf), *sendcount, PMPI(Type_f2c)(*sendtype), in_c(recvbuf),
+                         *recvcount, PMPI(Type_f2c)(*recvtype), PMPI(Comm_f2c)(*comm)));
+}
 #endif

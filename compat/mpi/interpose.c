@@ -40,7 +40,7 @@ void *interpose_next_tool(const char *name, void *otherwise)
 bool interpose_find_tool(void)
 {
     static const char *const NAMES[] = {"Init",   "Init_thread", "Finalize", "Bcast",
-                                        "Reduce", "Allreduce",   "Barrier"};
+                                        "Reduce", "Allreduce",   "Barrier",  "Allgather"};
     static const struct {
         const char *suffix;
         bool is_fortran;

@@ -15,7 +15,7 @@
 library_state library;
 
 static const dropin_library MPI_DROPIN = {
-    true, "ranks", {"MPI_Bcast", "MPI_Reduce", "MPI_Allreduce", "MPI_Barrier"}};
+    true, "ranks", {"MPI_Bcast", "MPI_Reduce", "MPI_Allreduce", "MPI_Barrier", "MPI_Allgather"}};
 
 void library_abort(const char *routine, const fo_error *error)
 {

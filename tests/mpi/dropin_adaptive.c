@@ -41,7 +41,7 @@ static void threads_learn_on_their_own_communicators(void **state)
 {
     (void)state;
     const char *report = report_of(2, ALL_ADAPTIVE, "repeats in_threads");
-    assert_int_equal(occurrences(report, " on 2 ranks"), 4);
+    assert_int_equal(occurrences(report, " on 2 ranks"), LENGTH(ROUTINES));
     assert_lacks(report, "undecided");
 }
 

@@ -7,8 +7,8 @@ static void calls_of_every_size_root_and_layout(void **state)
 {
     (void)state;
     for (size_t i = 0; i < LENGTH(RANKS); i++)
-        assert_all_served(
-            report_of(RANKS[i], "", "calls sizes same_bits back_to_back barriers_hold progress"));
+        assert_all_served(report_of(
+            RANKS[i], "", "calls sizes overlapping same_bits back_to_back barriers_hold progress"));
 }
 
 static void linking_serves_as_preloading_does(void **state)
@@ -35,11 +35,13 @@ static void every_operator_on_every_type(void **state)
     }
 }
 
-static void ranks_may_lay_out_a_broadcast_differently(void **state)
+static void ranks_may_lay_out_their_data_differently(void **state)
 {
     (void)state;
-    assert_all_served(report_of(2, "", "datatypes equivalent packed_and_padded large_counts"));
-    assert_all_served(report_of(5, "", "datatypes equivalent packed_and_padded large_counts"));
+    assert_all_served(
+        report_of(2, "", "datatypes equivalent equivalent_blocks packed_and_padded large_counts"));
+    assert_all_served(
+        report_of(5, "", "datatypes equivalent equivalent_blocks packed_and_padded large_counts"));
 }
 
 static void more_than_two_gibibytes(void **state)
@@ -47,7 +49,7 @@ static void more_than_two_gibibytes(void **state)
     (void)state;
     skip_if(!testing_in_full(), "it runs only with --full");
     skip_if(memory_available() < UINT64_C(12) << 30, "less than 12 GiB of memory is free");
-    assert_all_served(report_of(2, "", "datatypes huge"));
+    assert_all_served(report_of(2, "", "datatypes huge huge_blocks"));
 }
 
 static void invalid_calls_get_the_librarys_own_errors(void **state)
@@ -77,7 +79,7 @@ int main(void)
         cmocka_unit_test(calls_of_every_size_root_and_layout),
         cmocka_unit_test(linking_serves_as_preloading_does),
         cmocka_unit_test(every_operator_on_every_type),
-        cmocka_unit_test(ranks_may_lay_out_a_broadcast_differently),
+        cmocka_unit_test(ranks_may_lay_out_their_data_differently),
         skippable_test(more_than_two_gibibytes),
         cmocka_unit_test(invalid_calls_get_the_librarys_own_errors),
         skippable_test(fortran_is_served_by_each_interface),

@@ -6,17 +6,17 @@
 #include <unistd.h>
 
 static const char *const VARIABLES[] = {"FANOUT_BCAST", "FANOUT_REDUCE", "FANOUT_ALLREDUCE",
-                                        "FANOUT_BARRIER"};
+                                        "FANOUT_BARRIER", "FANOUT_ALLGATHER"};
 
-/* Each launch forces the next built-in of all four collectives. */
+/* Each launch forces the next built-in of every collective that is served. */
 static void every_built_in_can_be_forced(void **state)
 {
     (void)state;
-    const fo_algorithm *forced[4] = {0};
+    const fo_algorithm *forced[LENGTH(VARIABLES)] = {0};
     unsigned ended = 0;
-    for (int turn = 0; ended != 15; turn++) {
+    for (int turn = 0; ended != (1U << LENGTH(VARIABLES)) - 1; turn++) {
         char settings[512] = "", fate[128];
-        for (size_t i = 0; i < 4; i++) {
+        for (size_t i = 0; i < LENGTH(VARIABLES); i++) {
             if (!(forced[i] = registry_next((fo_collective)(1U << i), forced[i]))) {
                 ended |= 1U << i;
                 forced[i] = registry_next((fo_collective)(1U << i), NULL);
@@ -28,7 +28,7 @@ static void every_built_in_can_be_forced(void **state)
         const char *report =
             report_of(3 + turn % 3, settings, "calls sizes same_bits barriers_hold");
         assert_lacks(report, "passed on");
-        for (size_t i = 0; i < 4; i++) {
+        for (size_t i = 0; i < LENGTH(VARIABLES); i++) {
             snprintf(fate, sizeof fate, "served by %s\n", forced[i]->name);
             require(calls_in(report, ROUTINES[i], fate) ==
                             calls_in(report, ROUTINES[i], "served") ||

@@ -65,11 +65,12 @@ static void forced_algorithms_mix_shared_memory_and_messages(void **state)
     (void)state;
     assert_all_served(report_on_two_hosts(
         "FANOUT_BCAST=scatter-ring FANOUT_REDUCE=chain FANOUT_ALLREDUCE=rabenseifner "
-        "FANOUT_BARRIER=dissemination",
+        "FANOUT_BARRIER=dissemination FANOUT_ALLGATHER=bruck",
         "calls sizes same_bits back_to_back barriers_hold progress"));
-    assert_all_served(report_on_two_hosts("FANOUT_BCAST=hierarchical FANOUT_REDUCE=binomial "
-                                          "FANOUT_ALLREDUCE=ring FANOUT_BARRIER=star",
-                                          "communicators kinds"));
+    assert_all_served(
+        report_on_two_hosts("FANOUT_BCAST=hierarchical FANOUT_REDUCE=binomial "
+                            "FANOUT_ALLREDUCE=ring FANOUT_BARRIER=star FANOUT_ALLGATHER=ring",
+                            "communicators kinds"));
 }
 
 static void adaptive_learns_across_hosts(void **state)
@@ -87,7 +88,7 @@ static void it_is_harmless_in_a_launcher_and_a_shell(void **state)
         0, shell("ASAN_OPTIONS=verify_asan_link_order=0 " PRELOAD "FANOUT_REPORT=1 " LAUNCH
                  "-n 2 sh -c 'ls / && \"$0\" once' " PROGRAMS "calls"));
     assert_all_served(run.err);
-    assert_int_equal(occurrences(run.err, "\n"), 5);
+    assert_int_equal(occurrences(run.err, "\n"), 1 + LENGTH(ROUTINES));
 }
 
 static void it_says_when_it_was_bypassed(void **state)

@@ -31,6 +31,24 @@ static void check_in_place(int count, int root)
     free(copy);
 }
 
+/* By turn, the input is marked as in place, passed from its place, or from the first block. */
+static void check_allgather_in_place(int count, int turns)
+{
+    int *const all = zeroed((size_t)count * size, sizeof *all);
+    for (int turn = 0; turn < turns; turn++) {
+        int *const input = all + (turn == 2 ? 0 : (size_t)rank * count);
+        for (int i = 0; i < count; i++)
+            input[i] = turn + rank * count + i;
+        if (turn == 0)
+            MPI_Allgather(MPI_IN_PLACE, -1, MPI_DATATYPE_NULL, all, count, MPI_INT, WORLD);
+        else
+            MPI_Allgather(input, count, MPI_INT, all, count, MPI_INT, WORLD);
+        for (int i = 0; i < count * size; i++)
+            CHECK_THAT(all[i] == turn + i, "at %d of %d in turn %d", i, count, turn);
+    }
+    free(all);
+}
+
 static void sizes(void)
 {
     const int counts[] = {0, 1, 2, size - 1, size + 1, 7, 15, 25, 513, 4097, 40001, 150001};
@@ -39,9 +57,19 @@ static void sizes(void)
             check_each_collective(WORLD, counts[i], root, i);
             check_in_place(counts[i], root);
         }
+    for (int i = 0; i < COUNT_OF(counts); i++)
+        check_allgather_in_place(counts[i], 1);
+    MPI_Allgather(NULL, 0, MPI_INT, NULL, 0, MPI_DOUBLE, WORLD);
     MPI_Bcast(NULL, 0, MPI_INT, 0, WORLD);
     MPI_Reduce(NULL, NULL, 0, MPI_INT, MPI_SUM, 0, WORLD);
     MPI_Allreduce(NULL, NULL, 0, MPI_INT, MPI_SUM, WORLD);
+}
+
+/* MPI forbids it, so it must not reach the library. */
+static void overlapping(void)
+{
+    check_allgather_in_place(3, 3);
+    check_allgather_in_place(40001, 3);
 }
 
 /* These sum to 0 or to 1, by the order. */
@@ -130,5 +158,5 @@ static void progress(void)
     }
 }
 
-MAIN(MPI_THREAD_SINGLE, CASE(once), CASE(sizes), CASE(same_bits), CASE(back_to_back),
-     CASE(barriers_hold), CASE(progress))
+MAIN(MPI_THREAD_SINGLE, CASE(once), CASE(sizes), CASE(overlapping), CASE(same_bits),
+     CASE(back_to_back), CASE(barriers_hold), CASE(progress))

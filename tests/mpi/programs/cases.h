@@ -41,7 +41,8 @@ static inline void check_each_collective(MPI_Comm comm, int count, int root, int
     MPI_Comm_rank(comm, &me);
     MPI_Comm_size(comm, &ranks);
     root %= ranks;
-    double *in = zeroed(count, sizeof *in), *out = zeroed(count + 1, sizeof *out);
+    const int all = count * ranks;
+    double *in = zeroed(count, sizeof *in), *out = zeroed(all + 1, sizeof *out);
     const double ranks_sum = ranks * (ranks - 1) / 2.0;
     for (int i = 0; i < count; i++)
         in[i] = out[i] = salt + i + me;
@@ -56,6 +57,12 @@ static inline void check_each_collective(MPI_Comm comm, int count, int root, int
     for (int i = 0; i < count; i++)
         CHECK_THAT(out[i] == salt + i + ranks - 1 && in[i] == salt + i + me, "at %d", i);
     CHECK(out[count] == -1);
+    out[all] = -1;
+    MPI_Allgather(in, count, MPI_DOUBLE, out, count, MPI_DOUBLE, comm);
+    for (int from = 0, at = 0; from < ranks; from++)
+        for (int i = 0; i < count; i++)
+            CHECK_THAT(out[at++] == salt + i + from, "at %d of %d from %d", i, count, from);
+    CHECK(out[all] == -1);
     MPI_Barrier(comm);
     free(in);
     free(out);

@@ -35,6 +35,10 @@ static void inter(void)
                         : MPI_ROOT,
                bridge);
     CHECK(rank != 0 || value == (size + 1) / 2);
+    int *const remote = zeroed(size, sizeof *remote);
+    MPI_Allgather(&rank, 1, MPI_INT, remote, 1, MPI_INT, bridge);
+    CHECK(remote[0] == 1 - rank % 2);
+    free(remote);
     MPI_Barrier(bridge);
     MPI_Intercomm_merge(bridge, rank % 2, &merged);
     check_each_collective(merged, 9, 1, 0);

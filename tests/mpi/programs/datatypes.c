@@ -1,7 +1,9 @@
-/* Broadcasts whose ranks lay out the same values differently, and calls that are invalid. */
+/* Calls whose ranks lay out the same values differently, and calls that are invalid. */
 #include "cases.h"
 
-enum { SIDE = 200, VALUES = SIDE * SIDE, ROOM = 2 * VALUES + 1 };
+#include <stddef.h>
+
+enum { SIDE = 200, VALUES = SIDE * SIDE, ROOM = 2 * VALUES + 1, MAX_RANKS = 5 };
 
 typedef enum shape {
     PLAIN,
@@ -15,7 +17,7 @@ typedef enum shape {
     SHAPES
 } shape;
 
-static double room[ROOM];
+static double room[MAX_RANKS * ROOM];
 
 static int place_of(shape s, int i)
 {
@@ -63,7 +65,7 @@ static void equivalent(void)
         const int root = turn % size;
         const shape s = (rank == root ? turn / SHAPES : turn + rank / 2) % SHAPES;
         MPI_Datatype type = type_of(s);
-        memset(room, 0, sizeof room);
+        memset(room, 0, ROOM * sizeof *room);
         for (int i = 0; rank == root && i < VALUES; i++)
             room[place_of(s, i)] = turn + i + 1;
         MPI_Bcast(s == ABSOLUTE ? MPI_BOTTOM : room, 0, type, root, WORLD);
@@ -77,6 +79,61 @@ static void equivalent(void)
         for (int i = 0; i < ROOM; i++)
             CHECK_THAT(room[i] == 0, "in shape %d at %d", s, i);
     }
+}
+
+/* One block of an allgather's result is `*count` of the type, and block b starts `b * *stride`
+ * doubles after the first. The stride is negative for the shape that is SHIFTED. */
+static MPI_Datatype block_type_of(shape s, int *count, int *stride)
+{
+    MPI_Datatype inner = type_of(s), type;
+    *count = s == PLAIN || s == SPREAD ? VALUES : 1;
+    *stride = s == PLAIN || s == CONTIGUOUS ? VALUES
+              : s == SPREAD                 ? 2 * VALUES
+              : s == SHIFTED                ? -ROOM
+                                            : ROOM;
+    if (abs(*stride) != ROOM)
+        return inner;
+    MPI_Type_create_resized(inner, 0, *stride * (MPI_Aint)sizeof(double), &type);
+    MPI_Type_commit(&type);
+    MPI_Type_free(&inner);
+    return type;
+}
+
+/* A shape past the last stands for MPI_IN_PLACE. */
+static void check_allgather(shape sent, shape received, int salt)
+{
+    static double input[ROOM];
+    int count, stride;
+    MPI_Datatype type = block_type_of(received, &count, &stride);
+    double *const first = stride < 0 ? room + (ptrdiff_t)(size - 1) * ROOM : room;
+    void *const result = received == ABSOLUTE ? MPI_BOTTOM : first;
+    for (int i = 0; i < VALUES; i++)
+        *(sent == SHAPES ? &first[rank * stride + place_of(received, i)]
+                         : &input[place_of(sent, i)]) = salt + rank * VALUES + i;
+    if (sent == SHAPES) {
+        MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, result, count, type, WORLD);
+    } else {
+        MPI_Datatype sent_type = type_of(sent == ABSOLUTE ? SHIFTED : sent);
+        MPI_Allgather(input, sent == PLAIN || sent == SPREAD ? VALUES : 1, sent_type, result, count,
+                      type, WORLD);
+        MPI_Type_free(&sent_type);
+    }
+    MPI_Type_free(&type);
+    for (int i = 0; i < size * VALUES; i++) {
+        double *const value = &first[i / VALUES * stride + place_of(received, i % VALUES)];
+        CHECK_THAT(*value == salt + i, "from shape %d to %d at %d", sent, received, i);
+        *value = 0;
+    }
+    for (int i = 0; i < size * ROOM; i++)
+        CHECK_THAT(room[i] == 0, "from shape %d to %d at %d", sent, received, i);
+}
+
+static void equivalent_blocks(void)
+{
+    CHECK(size <= MAX_RANKS);
+    for (int turn = 0; turn < SHAPES * (SHAPES + 1); turn++)
+        check_allgather(turn / SHAPES == SHAPES ? SHAPES : (turn / SHAPES + rank) % SHAPES,
+                        (turn + rank / 2 * 3) % SHAPES, turn + 1);
 }
 
 static void packed_and_padded(void)
@@ -99,17 +156,21 @@ static void packed_and_padded(void)
 static void large_counts(void)
 {
 #if MPI_VERSION >= 4
-    int value = rank + 1, sum = 0;
+    int value = rank + 1, sum = 0, ranks[MAX_RANKS];
     if (rank % 2) {
         MPI_Allreduce_c(&value, &sum, 1, MPI_INT, MPI_SUM, WORLD);
         MPI_Reduce_c(&sum, &value, 1, MPI_INT, MPI_SUM, 0, WORLD);
         MPI_Bcast_c(&value, 1, MPI_INT, 0, WORLD);
+        MPI_Allgather_c(&rank, 1, MPI_INT, ranks, 1, MPI_INT, WORLD);
     } else {
         MPI_Allreduce(&value, &sum, 1, MPI_INT, MPI_SUM, WORLD);
         MPI_Reduce(&sum, &value, 1, MPI_INT, MPI_SUM, 0, WORLD);
         MPI_Bcast(&value, 1, MPI_INT, 0, WORLD);
+        MPI_Allgather(&rank, 1, MPI_INT, ranks, 1, MPI_INT, WORLD);
     }
     CHECK(value == size * size * (size + 1) / 2);
+    for (int i = 0; i < size; i++)
+        CHECK(ranks[i] == i);
 #endif
 }
 
@@ -134,6 +195,27 @@ static void huge(void)
     MPI_Allreduce(MPI_IN_PLACE, data, 2 * half, MPI_UINT64_T, MPI_SUM, WORLD);
     for (size_t i = 0; i < count; i++)
         CHECK(data[i] == (i + 1) * size);
+    free(data);
+}
+
+/* Two blocks that are past 2^31 bytes together. Rank 1's must be packed. */
+static void huge_blocks(void)
+{
+    const int count = (1 << 27) + 1;
+    uint64_t *data = zeroed(2 * (size_t)count, sizeof *data);
+    MPI_Datatype type;
+    CHECK(size == 2);
+    if (rank)
+        MPI_Type_create_indexed_block(1, count, (int[]){0}, MPI_UINT64_T, &type);
+    else
+        MPI_Type_contiguous(count, MPI_UINT64_T, &type);
+    MPI_Type_commit(&type);
+    for (int i = rank * count; i < (rank + 1) * count; i++)
+        data[i] = i;
+    MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, data, 1, type, WORLD);
+    MPI_Type_free(&type);
+    for (size_t i = 0; i < 2 * (size_t)count; i++)
+        CHECK(data[i] == i);
     free(data);
 }
 
@@ -188,19 +270,25 @@ static void invalid(void)
     LIKE_LIBRARY(MPI_Allreduce(in, out, 1, MPI_DATATYPE_NULL, MPI_SUM, WORLD))
     LIKE_LIBRARY(MPI_Allreduce(in, MPI_IN_PLACE, 1, MPI_DOUBLE, MPI_SUM, WORLD))
     LIKE_LIBRARY(MPI_Allreduce(in, out, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_NULL))
+    LIKE_LIBRARY(MPI_Allgather(in, -1, MPI_DOUBLE, out, 1, MPI_DOUBLE, WORLD))
+    LIKE_LIBRARY(MPI_Allgather(in, 1, MPI_DOUBLE, out, -1, MPI_DOUBLE, WORLD))
+    LIKE_LIBRARY(MPI_Allgather(in, 1, uncommitted, out, 2, MPI_DOUBLE, WORLD))
+    LIKE_LIBRARY(MPI_Allgather(in, 1, MPI_DOUBLE, out, 1, MPI_DATATYPE_NULL, WORLD))
+    LIKE_LIBRARY(MPI_Allgather(in, 1, MPI_DOUBLE, MPI_IN_PLACE, 1, MPI_DOUBLE, WORLD))
     LIKE_LIBRARY(MPI_Barrier(MPI_COMM_NULL))
 #ifdef OPEN_MPI /* each library crashes on some calls that the other refuses */
     LIKE_LIBRARY(MPI_Reduce(in, out, -1, MPI_DOUBLE, MPI_SUM, 0, WORLD))
     LIKE_LIBRARY(MPI_Bcast(MPI_IN_PLACE, 1, MPI_DOUBLE, 0, WORLD))
 #else
+    LIKE_LIBRARY(MPI_Allgather(in, 1, MPI_DOUBLE, out, 1, MPI_DOUBLE, MPI_COMM_NULL))
     LIKE_LIBRARY(MPI_Bcast(NULL, 1, MPI_DOUBLE, 0, WORLD))
     LIKE_LIBRARY(MPI_Allreduce(NULL, out, 1, MPI_DOUBLE, MPI_SUM, WORLD))
     LIKE_LIBRARY(MPI_Allreduce(in, NULL, 1, MPI_DOUBLE, MPI_SUM, WORLD))
 #endif
-    CHECK_THAT(refusals >= 15, "%d", refusals);
+    CHECK_THAT(refusals >= 20, "%d", refusals);
     MPI_Type_free(&uncommitted);
     check_each_collective(WORLD, 3, 0, 0);
 }
 
-MAIN(MPI_THREAD_SINGLE, CASE(equivalent), CASE(packed_and_padded), CASE(large_counts), CASE(huge),
-     CASE(invalid))
+MAIN(MPI_THREAD_SINGLE, CASE(equivalent), CASE(equivalent_blocks), CASE(packed_and_padded),
+     CASE(large_counts), CASE(huge), CASE(huge_blocks), CASE(invalid))

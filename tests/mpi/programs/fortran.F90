@@ -50,6 +50,12 @@ program collectives
     if (any(far /= 7)) error stop 'bcast'
     call MPI_Type_free(absolute, status)
 
+    values = -1
+    values(rank + 1) = rank + 4
+    call MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, values, 1, MPI_INTEGER, &
+                       MPI_COMM_WORLD, status)
+    if (any(values /= [4, 5, -1])) error stop 'allgather'
+
     call MPI_Barrier(MPI_COMM_WORLD, status)
     call MPI_Finalize(status)
 end program

@@ -15,9 +15,10 @@
 #define PROGRAMS "'" MPI_BUILD "/programs/'"
 #define ALL_ADAPTIVE                                                                               \
     "FANOUT_BCAST=adaptive FANOUT_REDUCE=adaptive FANOUT_ALLREDUCE=adaptive "                      \
-    "FANOUT_BARRIER=adaptive "
+    "FANOUT_BARRIER=adaptive FANOUT_ALLGATHER=adaptive "
 
-static const char *const ROUTINES[] = {"MPI_Bcast", "MPI_Reduce", "MPI_Allreduce", "MPI_Barrier"};
+static const char *const ROUTINES[] = {"MPI_Bcast", "MPI_Reduce", "MPI_Allreduce", "MPI_Barrier",
+                                       "MPI_Allgather"};
 
 /* A broadcast on three ranks that forgets the last. */
 static const char WRONG_SCHEDULE[] =
