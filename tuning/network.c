@@ -128,9 +128,11 @@ fo_status network_summarize(const pe_set *set, network_summary *summary, fo_erro
     locality l;
     traffic t = {.set = set};
     fo_status status = locality_find(set, &l, error);
+    const fo_costs *const costs = &set->topology->network.costs;
     *summary = (network_summary){.pes = set->size,
                                  .has_groups = l.depth > 1,
-                                 .overhead_us = message_overhead_us(&set->topology->network.costs)};
+                                 .overhead_us = message_overhead_us(costs),
+                                 .combine_us_per_byte = transfer_us(1, costs->combine_gbs)};
     if (status == FO_OK)
         status = summarize_set_order(&t, summary, error);
     if (status == FO_OK)

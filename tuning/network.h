@@ -16,6 +16,7 @@ typedef struct network_summary {
     int pes;
     bool has_groups;
     double overhead_us; /* of a message, at both ends */
+    double combine_us_per_byte;
 
     /* In set order, as an MPI library runs them. */
     step_cost ring;

@@ -1,6 +1,5 @@
-/* Estimates the times of the algorithms that follow the topology's groups, and of those that the
- * MPI libraries run in rank order. The latter are the ones of Thakur, Rabenseifner and Gropp,
- * "Optimization of Collective Communication Operations in MPICH", 2005. */
+/* Estimates the times of the algorithms that follow the topology's groups, and of those that both
+ * Open MPI and MPICH run in rank order. docs/guides/clusters.md describes the choice. */
 #include "tuning/network.h"
 
 #include "base/memory.h"
@@ -83,19 +82,21 @@ network_choice network_choose(const network_summary *n, fo_collective collective
     const unsigned trees = FO_BCAST | FO_REDUCE | FO_ALLREDUCE;
     if (!bytes || n->pes < 2 || !(collective & (trees | FO_ALLGATHER | FO_REDUCE_SCATTER)))
         return CHOOSE_NEITHER;
+    /* Any algorithm spends at least this on combining, which makes its gain smaller. */
+    const double work_us = collective_reduces(collective) * n->combine_us_per_byte * (double)bytes *
+                           (double)collective_blocks(collective, n->pes);
     const double passes = collective == FO_ALLREDUCE ? 2 : 1;
     const double tree_us = collective & trees && n->has_groups
-                               ? passes * step_us(n->hierarchical, (double)bytes)
+                               ? work_us + passes * step_us(n->hierarchical, (double)bytes)
                                : INFINITY;
-    const double pipeline_us = passes * multilevel_us(n, collective, (double)bytes);
+    const double pipeline_us = work_us + passes * multilevel_us(n, collective, (double)bytes);
     const rank_order_times other = rank_order_times_of(n, collective, (double)bytes);
-    const double best_long_us = MIN(other.doubling_us, other.ring_us);
-    const double best_us = MIN(other.short_us, best_long_us);
+    const double best_us = work_us + MIN(other.short_us, MIN(other.doubling_us, other.ring_us));
     if (tree_us <= pipeline_us)
         return tree_us * MIN_GAIN <= best_us ? CHOOSE_HIERARCHICAL : CHOOSE_NEITHER;
     /* Where the order of the ranks suits a ring, the library may still pick the doubling. */
     const bool avoids_doubling =
-        pipeline_us <= MAX_LOSS * best_us && pipeline_us * MIN_GAIN <= other.doubling_us;
+        pipeline_us <= MAX_LOSS * best_us && pipeline_us * MIN_GAIN <= work_us + other.doubling_us;
     return pipeline_us * MIN_GAIN <= best_us || avoids_doubling ? CHOOSE_MULTILEVEL
                                                                 : CHOOSE_NEITHER;
 }
