@@ -4,9 +4,12 @@
 #include "base/memory.h"
 #include "base/names.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { HELP_INDENT = 24, HELP_WIDTH = 100 };
 
@@ -147,6 +150,15 @@ fo_status argument_as_csv(const arguments *given, const char *plain, bool *as_cs
     TRY(argument_choice(given, "format", (const char *const[]){plain, "csv"}, 2, &index, error));
     *as_csv = index == 1;
     return FO_OK;
+}
+
+fo_status check_output(const char *path, fo_error *error)
+{
+    char *const folder = file_folder_of(path);
+    const bool can_write = folder && access(access(path, F_OK) == 0 ? path : folder, W_OK) == 0;
+    free(folder);
+    return can_write ? FO_OK
+                     : FAIL(error, FO_BAD_INPUT, "cannot write %s: %s", path, strerror(errno));
 }
 
 fo_status write_output(file_writer *write, const void *content, const char *path, fo_error *error)

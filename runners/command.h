@@ -61,6 +61,9 @@ fo_status argument_choice(const arguments *given, const char *name, const char *
 /* Reads --format, whose choices are `plain`, the default, and "csv". */
 fo_status argument_as_csv(const arguments *given, const char *plain, bool *as_csv, fo_error *error);
 
+/* FO_BAD_INPUT if the file could not be written. A long job asks this first. */
+fo_status check_output(const char *path, fo_error *error);
+
 /* These write to stdout if `path` is NULL, and otherwise replace that file atomically. */
 fo_status write_output(file_writer *write, const void *content, const char *path, fo_error *error);
 fo_status write_output_text(const char *text, const char *path, fo_error *error);

@@ -120,7 +120,7 @@ static fo_status launch_mpi(const launch *l, fo_error *error)
     if (!all)
         return FAIL_MEMORY(error);
     launch_state s = {
-        l, .job = {l->cases->request.set, l->placement, l->number, l->iterations, all, 0}};
+        l, .job = {l->cases->request.set, l->placement, l->number, l->iterations, all, 0, false}};
     for (const benchmark_case *c = l->cases; c < l->cases + l->case_count; c++)
         for (case_algorithm *a = c->algorithms; a < c->algorithms + c->algorithm_count; a++)
             if (!a->withdrawn)
@@ -156,27 +156,14 @@ static json_t *describe(const mpi_launch *m)
                      pes);
 }
 
-/* The launcher's output becomes a warning only here, since later launches would repeat it. */
-static void add_warnings(const mpi_launch *m, placement *p)
-{
-    char printed[sizeof(fo_error)];
-    mpi_launch_output(m, printed, sizeof printed);
-    if (*printed)
-        strings_add(&p->warnings, "the launcher said: %s", printed);
-    int on_first_host = 0;
-    for (int rank = 0; rank < p->ranks; rank++)
-        on_first_host += p->locations[rank].host == p->locations[0].host;
-    if (m->settings->pes_per_node && on_first_host > m->settings->pes_per_node)
-        strings_add(&p->warnings, "pes_per_node is %d, but the launcher put %d ranks on one node",
-                    m->settings->pes_per_node, on_first_host);
-}
-
 static fo_status take_placement(mpi_launch *m, placement *p, fo_error *error)
 {
     const pe_set *const set = m->job->set;
     TRY(mpi_launch_open(m, error));
     TRY(mpi_launch_handshake(m, error));
     mpi_launch_finish(m);
+    /* The launcher's output becomes a warning only here, since later launches would repeat it. */
+    mpi_launch_warnings(m, &p->warnings);
     p->described = describe(m);
     p->library = json_string_value(json_object_get(p->described, "library"));
     p->locations = m->locations;
@@ -185,7 +172,6 @@ static fo_status take_placement(mpi_launch *m, placement *p, fo_error *error)
     for (int pe = 1; pe < set->size; pe++)
         p->spans_hosts |= p->locations[placement_rank(p, set, pe)].host !=
                           p->locations[placement_rank(p, set, 0)].host;
-    add_warnings(m, p);
     return p->described ? FO_OK : FAIL_MEMORY(error);
 }
 

@@ -48,7 +48,8 @@ static void write_all(const job *j, FILE *out)
                            .pes = j->set->size,
                            .number = j->number,
                            .iterations = j->iterations,
-                           .algorithm_count = (uint32_t)j->count};
+                           .algorithm_count = (uint32_t)j->count,
+                           .is_probe = j->is_probe};
     fwrite(&head, sizeof head, 1, out);
     for (int pe = 0; pe < j->set->size; pe++)
         fwrite(&(int){placement_rank(j->placement, j->set, pe)}, sizeof(int), 1, out);

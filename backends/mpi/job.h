@@ -15,6 +15,7 @@ typedef struct job {
     int number, iterations;
     job_item *items; /* grouped by case; a job without any only finds the placement */
     size_t count;
+    bool is_probe; /* the workers then serve requests; see probe.h */
 } job;
 
 fo_status job_write(const job *j, const char *path, fo_error *error);

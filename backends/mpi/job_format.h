@@ -5,7 +5,12 @@
  *            `block_starts`, and for each of its algorithms an algorithm_head and the schedule's
  *            `scratch`, `start` and `steps`
  *   answers  a job_heartbeat, rewritten in place; a handshake; a rank_location for each rank; a
- *            rank_info for each PE; then for each algorithm an outcome_head, samples and a note */
+ *            rank_info for each PE; then for each algorithm an outcome_head, samples and a note
+ *
+ * A probe's job has no cases. The runner adds to a third file while the workers run:
+ *
+ *   requests  for each round a probe_request and its rank_pairs, answered by a double for each pair
+ */
 #ifndef BACKENDS_MPI_JOB_FORMAT_H
 #define BACKENDS_MPI_JOB_FORMAT_H
 
@@ -13,7 +18,8 @@
 
 #define JOB_FILE "job"
 #define ANSWERS_FILE "answers"
-#define JOB_FORMAT "fanout-job/2"
+#define REQUESTS_FILE "requests"
+#define JOB_FORMAT "fanout-job/3"
 
 typedef struct job_head {
     char format[16];
@@ -21,6 +27,7 @@ typedef struct job_head {
     int32_t ranks, pes;
     int32_t number, iterations; /* as in a launch */
     uint32_t algorithm_count;   /* over all cases */
+    uint32_t is_probe;
 } job_head;
 
 typedef struct case_head {
@@ -62,5 +69,24 @@ typedef struct outcome_head {
     uint32_t status; /* fo_status */
     uint32_t note_bytes;
 } outcome_head;
+
+/* What all the pairs of a round do at once, with messages of the request's size. */
+typedef enum probe_kind {
+    PROBE_END,
+    PROBE_STREAM,    /* GB/s from one rank to the other */
+    PROBE_PING_PONG, /* half a round trip, in microseconds */
+    PROBE_SEND,      /* the sender's microseconds for one message */
+    PROBE_COPY,      /* GB/s within the first rank of the pair */
+    PROBE_COMBINE,
+} probe_kind;
+
+typedef struct probe_request {
+    uint32_t kind, bytes, pair_count;
+} probe_request;
+
+/* No rank is in two pairs of a round. */
+typedef struct rank_pair {
+    int32_t from, to;
+} rank_pair;
 
 #endif

@@ -43,8 +43,9 @@ static fo_status make_folder(const char *out, char **folder, fo_error *error)
 static fo_status start_in(mpi_launch *m, const char *folder, fo_error *error)
 {
     m->answers_path = file_path_in(folder, ANSWERS_FILE);
+    m->requests_path = file_path_in(folder, REQUESTS_FILE);
     const fo_status opened =
-        m->answers_path && strings_add(&m->command, "%s", folder)
+        m->answers_path && m->requests_path && strings_add(&m->command, "%s", folder)
             ? supervisor_open(&m->supervisor, &m->command, fileno(m->output), folder, error)
             : FAIL_MEMORY(error);
     if (opened != FO_OK) {
@@ -52,6 +53,8 @@ static fo_status start_in(mpi_launch *m, const char *folder, fo_error *error)
         return opened;
     }
     TRY(file_finish(fopen(m->answers_path, "we"), m->answers_path, error));
+    if (m->job->is_probe)
+        TRY(file_finish(fopen(m->requests_path, "we"), m->requests_path, error));
     char *const path = file_path_in(folder, JOB_FILE);
     const fo_status status = path ? job_write(m->job, path, error) : FAIL_MEMORY(error);
     free(path);
@@ -99,6 +102,20 @@ void mpi_launch_output(const mpi_launch *m, char *text, size_t size)
         text_append(text, size, " [...]");
         add_output(m, length - QUOTED_BYTES / 2, QUOTED_BYTES / 2, text, size);
     }
+}
+
+void mpi_launch_warnings(const mpi_launch *m, strings *warnings)
+{
+    char printed[sizeof(fo_error)];
+    mpi_launch_output(m, printed, sizeof printed);
+    if (*printed)
+        strings_add(warnings, "the launcher said: %s", printed);
+    int on_first_host = 0;
+    for (int rank = 0; rank < m->handshake.ranks; rank++)
+        on_first_host += m->locations[rank].host == m->locations[0].host;
+    if (m->settings->pes_per_node && on_first_host > m->settings->pes_per_node)
+        strings_add(warnings, "pes_per_node is %d, but the launcher put %d ranks on one node",
+                    m->settings->pes_per_node, on_first_host);
 }
 
 static fo_status explain_end(const mpi_launch *m, fo_error *error)
@@ -151,7 +168,7 @@ fo_status mpi_launch_read(mpi_launch *m, void *to, size_t bytes, fo_error *error
             supervisor_stop_launcher(&m->supervisor);
             return explain_end(m, error);
         }
-        supervisor_await(&m->supervisor, WATCHDOG_TICK_MS);
+        supervisor_await(&m->supervisor, m->poll_ms ? m->poll_ms : WATCHDOG_TICK_MS);
     }
     return FO_OK;
 }
@@ -199,6 +216,7 @@ void mpi_launch_close(mpi_launch *m)
         fclose(m->output);
     strings_free(&m->command);
     free(m->answers_path);
+    free(m->requests_path);
     free(m->locations);
     free(m->rank_infos);
 }

@@ -13,9 +13,10 @@ typedef struct mpi_launch {
     const job *job;
     double timeout_s;
     const volatile sig_atomic_t *interrupted; /* or NULL */
+    int poll_ms; /* how often to look for answers; 0 for the watchdog's tick */
 
     strings command;
-    char *answers_path;
+    char *answers_path, *requests_path;
     FILE *output; /* the launcher's */
     supervisor supervisor;
     job_heartbeat heartbeat;
@@ -47,6 +48,9 @@ void mpi_launch_finish(mpi_launch *m);
 
 /* What the launcher and the ranks printed, on one line, without its middle if it is long. */
 void mpi_launch_output(const mpi_launch *m, char *text, size_t size);
+
+/* After the handshake: adds what the user should know about the launcher's output and placement. */
+void mpi_launch_warnings(const mpi_launch *m, strings *warnings);
 
 void mpi_launch_close(mpi_launch *m);
 

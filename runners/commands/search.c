@@ -5,10 +5,7 @@
 #include "runners/sweep/one_point.h"
 #include "runners/sweep/points.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { DEFAULT_SECONDS = 30 };
 
@@ -35,17 +32,12 @@ static fo_status read_count(const arguments *given, const char *name, uint64_t m
     return FO_BAD_INPUT;
 }
 
-/* The output is checked first, so that a bad path does not waste a search. */
 static fo_status check_out(const char *path, fo_error *error)
 {
     if (!path || !text_ends_with(path, ".json"))
         return FAIL(error, FO_BAD_INPUT,
                     "search needs --out FILE.json, for the schedule that it finds");
-    char *const folder = file_folder_of(path);
-    const bool can_write = folder && access(access(path, F_OK) == 0 ? path : folder, W_OK) == 0;
-    free(folder);
-    return can_write ? FO_OK
-                     : FAIL(error, FO_BAD_INPUT, "cannot write %s: %s", path, strerror(errno));
+    return check_output(path, error);
 }
 
 static fo_status read_options(const arguments *given, search_state *q, fo_error *error)

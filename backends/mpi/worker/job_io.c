@@ -54,6 +54,22 @@ void job_io_read(const job_io *io, void *to, size_t bytes)
     group_bcast(io->group, to, bytes);
 }
 
+/* The file is opened afresh, since only that makes NFS look for another host's writes. */
+void job_io_await_request(job_io *io, const char *folder, void *to, size_t bytes)
+{
+    for (bool has_arrived = !io->job; !has_arrived;) {
+        const int file = open_in(folder, REQUESTS_FILE, O_RDONLY);
+        const ssize_t got = pread(file, to, bytes, (off_t)io->request_bytes);
+        check_io(got >= 0, "cannot read the requests");
+        close(file);
+        has_arrived = (size_t)got == bytes;
+        if (!has_arrived)
+            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    io->request_bytes += bytes;
+    group_bcast(io->group, to, bytes);
+}
+
 static void write_at(const job_io *io, const void *data, size_t bytes, uint64_t offset)
 {
     for (size_t done = 0; done < bytes;) {

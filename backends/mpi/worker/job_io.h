@@ -10,7 +10,8 @@
 
 typedef struct job_io {
     const group *group;
-    FILE *job; /* NULL off rank 0 */
+    FILE *job;              /* NULL off rank 0 */
+    uint64_t request_bytes; /* read so far */
     int answers;
     job_heartbeat heartbeat;
     uint64_t written_bytes;
@@ -24,6 +25,9 @@ void job_io_close(job_io *io);
 
 /* Collective: every rank gets the next bytes of the job. */
 void job_io_read(const job_io *io, void *to, size_t bytes);
+
+/* Collective: every rank gets the next bytes of the requests, once the runner has written them. */
+void job_io_await_request(job_io *io, const char *folder, void *to, size_t bytes);
 
 /* These three do nothing off rank 0. What is written reaches the runner at the next commit. */
 void job_io_write(job_io *io, const void *data, size_t bytes);

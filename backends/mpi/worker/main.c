@@ -1,8 +1,10 @@
-/* fanout-mpi-worker FOLDER: one rank of the backend `mpi`. `fanout run` starts it. */
+/* fanout-mpi-worker FOLDER: one rank of the backend `mpi`. `fanout run` and `fanout probe` start
+ * it. */
 #include "backends/harness/harness.h"
 #include "backends/mpi/worker/binding.h"
 #include "backends/mpi/worker/cases.h"
 #include "backends/mpi/worker/native.h"
+#include "backends/mpi/worker/probe.h"
 #include "base/clock.h"
 
 #include <stdlib.h>
@@ -76,6 +78,8 @@ static void run_pe(worker_state *w, const char *folder, const group *world,
     clocks_open(&w->clocks, &w->pes, locations);
     transports_open(&w->transports, &w->pes, locations);
     send_handshake(w, world, world_locations);
+    if (w->job.is_probe)
+        probe_serve(&w->job_io, folder);
     while (w->answered < w->job.algorithm_count)
         worker_case_run(w);
     job_io_close(&w->job_io);
