@@ -5,20 +5,24 @@
 
 #include <stdlib.h>
 
-flow *flows_between(flows *f, int from, int to)
+static flow *flow_with_key(flows *f, uint64_t key, int from, int to)
 {
     uint32_t number;
-    if (!RESERVE(f->items, f->capacity, f->count + 1) ||
-        !numbering_get(&f->numbers, pair_key((uint32_t)from, (uint32_t)to), &number))
+    if (!RESERVE(f->items, f->capacity, f->count + 1) || !numbering_get(&f->numbers, key, &number))
         return NULL;
     if (number == f->count)
         f->items[f->count++] = (flow){.from = from, .to = to};
     return &f->items[number];
 }
 
-static flow *add_message(flows *f, int from, int to, const traffic *t, uint32_t index)
+flow *flows_between(flows *f, int from, int to)
 {
-    flow *const total = flows_between(f, from, to);
+    return flow_with_key(f, pair_key((uint32_t)from, (uint32_t)to), from, to);
+}
+
+/* Passes on a NULL `total`. */
+static flow *add_message(flow *total, const traffic *t, uint32_t index)
+{
     if (!total)
         return NULL;
     if (!total->messages++)
@@ -30,7 +34,7 @@ static flow *add_message(flows *f, int from, int to, const traffic *t, uint32_t 
 fo_status flows_by_pair(const traffic *t, flows *f, fo_error *error)
 {
     for (uint32_t i = 0; i < t->count; i++)
-        if (!add_message(f, t->messages[i].from, t->messages[i].to, t, i))
+        if (!add_message(flows_between(f, t->messages[i].from, t->messages[i].to), t, i))
             return FAIL_MEMORY(error);
     return FO_OK;
 }
@@ -43,7 +47,8 @@ fo_status flows_by_link(const traffic *t, const pe_set *set, flows *f, fo_error 
         for (int node = set->members[m->from], next; node != end; node = next) {
             fo_link link;
             next = topology_next(set->topology, node, end, &link);
-            flow *const total = add_message(f, node, next, t, i);
+            const uint64_t cable = topology_cable_key(set->topology, node, next, end);
+            flow *const total = add_message(flow_with_key(f, cable, node, next), t, i);
             if (!total)
                 return FAIL_MEMORY(error);
             total->busy_us += transfer_us((double)m->bytes, link.bandwidth_gbs);

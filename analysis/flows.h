@@ -25,7 +25,7 @@ flow *flows_between(flows *f, int from, int to);
 
 fo_status flows_by_pair(const traffic *t, flows *f, fo_error *error);
 
-/* The routes must be valid, which simulating the schedule checks. */
+/* Parallel cables count apart. The routes must be valid, which simulating the schedule checks. */
 fo_status flows_by_link(const traffic *t, const pe_set *set, flows *f, fo_error *error);
 
 /* The link that is busy longest, or else has the most messages. NULL if there is none. */

@@ -96,6 +96,15 @@ const char *manifest_relative_to(const run_manifest *m, const char *key)
     return string_member(json_member(m->file.root, "relative_to"), key);
 }
 
+int manifest_pes_per_node(const run_manifest *m)
+{
+    size_text buffer;
+    const char *const text =
+        json_scalar(json_member(json_member(m->file.root, "config"), "pes_per_node"), &buffer);
+    int count;
+    return text && number_read_int(text, 1, MAX_PES, &count, NULL) == FO_OK ? count : 0;
+}
+
 fo_status manifest_costs(const run_manifest *m, const result_row *row, fo_costs *costs,
                          link_costs *links, fo_error *error)
 {

@@ -31,6 +31,9 @@ void manifest_cache_free(manifest_cache *cache);
 /* The folder that the paths under a config's `key` were relative to, or NULL. */
 const char *manifest_relative_to(const run_manifest *m, const char *key);
 
+/* The sweep's pes_per_node, or 0 if it had none. */
+int manifest_pes_per_node(const run_manifest *m);
+
 /* Reads the costs of the row's topology, if they were recorded. */
 fo_status manifest_costs(const run_manifest *m, const result_row *row, fo_costs *costs,
                          link_costs *links, fo_error *error);

@@ -37,21 +37,24 @@ static node_cache node_cache_for(const pe_set *set)
     return (node_cache){.entries = entries, .is_sparse = !entries};
 }
 
-/* The entry is valid until the next call. */
-static node_entry *entry_of(node_cache *n, int node)
+static node_entry *sparse_entry(node_cache *n, uint64_t key)
 {
-    if (!n->is_sparse)
-        return &n->entries[node];
     const uint32_t known = n->indices.count;
     uint32_t index;
     if (n->lacks_memory || !RESERVE(n->entries, n->capacity, (size_t)known + 1) ||
-        !numbering_get(&n->indices, (uint64_t)node, &index)) {
+        !numbering_get(&n->indices, key, &index)) {
         n->lacks_memory = n->fallback.is_seen = true;
         return &n->fallback;
     }
     if (index == known)
         n->entries[index] = (node_entry){0};
     return &n->entries[index];
+}
+
+/* The entry is valid until the next call. */
+static node_entry *entry_of(node_cache *n, int node)
+{
+    return n->is_sparse ? sparse_entry(n, (uint64_t)node) : &n->entries[node];
 }
 
 static fo_status node_cache_close(node_cache *n, fo_status status, fo_error *error)
@@ -102,24 +105,31 @@ static fo_status find_inflow(const pe_set *set, int to, inflow *in, fo_error *er
     return node_cache_close(&cache, status, error);
 }
 
-/* The rate of all the links on which routes leave a PE. */
+/* The rate of all the cables on which routes leave a PE. */
 static fo_status find_outflow(const pe_set *set, int from, double *gbs, fo_error *error)
 {
-    node_cache cache = node_cache_for(set);
+    const topology *const t = set->topology;
+    node_cache firsts = node_cache_for(set), parallel = {.is_sparse = true};
     *gbs = 0;
     fo_status status = FO_OK;
     for (int pe = 0; status == FO_OK && pe < set->size; pe++) {
         if (pe == from)
             continue;
         fo_link link;
-        int node = set->members[from];
-        status = topology_advance(set->topology, &node, set->members[pe], 0, &link, error);
-        if (status == FO_OK && link.bandwidth_gbs > entry_of(&cache, node)->value) {
-            *gbs += link.bandwidth_gbs - entry_of(&cache, node)->value;
-            entry_of(&cache, node)->value = link.bandwidth_gbs;
+        const int start = set->members[from], end = set->members[pe];
+        int node = start;
+        if ((status = topology_advance(t, &node, end, 0, &link, error)) != FO_OK)
+            break;
+        node_entry *const entry =
+            topology_cable(t, start, end)
+                ? sparse_entry(&parallel, topology_cable_key(t, start, node, end))
+                : entry_of(&firsts, node);
+        if (link.bandwidth_gbs > entry->value) {
+            *gbs += link.bandwidth_gbs - entry->value;
+            entry->value = link.bandwidth_gbs;
         }
     }
-    return node_cache_close(&cache, status, error);
+    return node_cache_close(&parallel, node_cache_close(&firsts, status, error), error);
 }
 
 /* Dijkstra's algorithm, with the routes as edges: a relay may be quicker than the route. */

@@ -268,6 +268,7 @@ static fo_status record_reordered(const algorithm *a, const reordering *o, conte
         error_locate(x->fault, "with the PEs numbered in locality order");
     else if (!x->estimate)
         status = reordering_record(o, &sorted, x, s);
+    s->is_flat = sorted.is_flat;
     s->resolved = sorted.resolved;
     sorted.resolved = NULL;
     schedule_free(&sorted);

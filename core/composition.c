@@ -79,6 +79,7 @@ static fo_status record_whole(const composition *c, const fo_call *call, const s
                               schedule *s)
 {
     TRY(c->halves[1] ? sequence_record(call, halves, s) : reversal_record(call, halves, s));
+    s->is_flat = halves[0].is_flat || halves[1].is_flat;
     s->resolved = spec_composed(c->form, halves[0].resolved, halves[1].resolved);
     return s->resolved ? FO_OK : FAIL_MEMORY(call->context->fault);
 }

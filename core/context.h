@@ -14,6 +14,7 @@ typedef struct call_memory {
     char *spec; /* that fo_compose was last given */
     schedule composed;
     locality locality;
+    bool follows_levels; /* the algorithm has asked for them */
 } call_memory;
 
 typedef struct fo_context {
@@ -56,6 +57,13 @@ static inline bool context_halts(const context *x)
     if (context_failed(x) && x->on_error)
         x->on_error(x);
     return context_failed(x);
+}
+
+/* The topology's levels, for an algorithm that runs without any too. Its row then says so. */
+static inline int levels_of(const fo_call *c)
+{
+    c->context->memory->follows_levels = true;
+    return c->network->levels;
 }
 
 /* The fewest elements that are a multiple of 8 bytes. The Epiphany moves aligned doublewords twice

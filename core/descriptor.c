@@ -99,8 +99,12 @@ fo_status descriptor_record(const fo_algorithm *d, context *x, schedule *s)
     forest f = {0};
     fo_status status = d->tree ? forest_build(&seen, call_tree, d, &f) : FO_OK;
     if (status == FO_OK) {
+        /* Deriving a segment may look at the levels for any algorithm. */
+        const bool follows_levels = memory.follows_levels;
         resolve_segment(d, x, &call, &f);
+        memory.follows_levels = follows_levels;
         status = d->tree ? walk_record(&call, &f, s) : record_lists(&call, call_steps, d, s);
+        s->is_flat = memory.follows_levels && !call.network->levels;
     }
     x->memory = NULL;
     free(memory.offsets);

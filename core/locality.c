@@ -149,6 +149,7 @@ const locality *locality_of(const fo_call *c)
 {
     const context *const x = c->context;
     locality *const l = &x->memory->locality;
+    x->memory->follows_levels = true;
     if (!l->groups && !context_failed(x))
         locality_find(x->request->set, l, x->fault);
     return context_failed(x) ? NULL : l;

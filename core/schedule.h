@@ -53,6 +53,7 @@ typedef struct schedule {
     char *resolved;       /* the spec with every parameter: "ring:segment=512:window=4" */
     char *file;           /* the schedule file that it came from, or NULL */
     step_origin *origins; /* of each step, in that file */
+    bool is_flat;         /* its algorithm follows the levels, and the topology has none */
 } schedule;
 
 /* Accepts a zeroed schedule. */

@@ -99,14 +99,19 @@ static inline int topology_next(const topology *t, int node, int destination, fo
     return next;
 }
 
+/* Which of its link's parallel cables the hop from `node` takes, from 0. */
+static inline int topology_cable(const topology *t, int node, int destination)
+{
+    return t->details && t->details->cable ? t->details->cable(&t->network, node, destination) : 0;
+}
+
 /* Identifies the cable and the direction of the hop from `node` to `next` that topology_next gave.
  * Two hops compete for bandwidth if their keys are equal. */
 static inline uint64_t topology_cable_key(const topology *t, int node, int next, int destination)
 {
     enum { NODE_BITS = 28 };
-    const int cable =
-        t->details && t->details->cable ? t->details->cable(&t->network, node, destination) : 0;
-    return ((uint64_t)cable << NODE_BITS | (uint64_t)node) << NODE_BITS | (uint64_t)next;
+    const uint64_t cable = (uint64_t)topology_cable(t, node, destination);
+    return (cable << NODE_BITS | (uint64_t)node) << NODE_BITS | (uint64_t)next;
 }
 
 /* FO_FAILED if the hop that topology_next gave, after `hops` others, cannot be part of a route.

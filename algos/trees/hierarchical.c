@@ -4,6 +4,7 @@
  *
  * Source: bcast-SMP-binomial.cpp of SimGrid, which has two levels. */
 #include "algos/trees/tiers.h"
+#include "core/context.h"
 
 static void join(fo_tree *t, const fo_call *c, line leaders)
 {
@@ -12,7 +13,7 @@ static void join(fo_tree *t, const fo_call *c, line leaders)
 
 static void hierarchical(fo_tree *t, const fo_call *c)
 {
-    join_tiers(t, c, (tiers){c->network->levels, group_from_top, join});
+    join_tiers(t, c, (tiers){levels_of(c), group_from_top, join});
 }
 
 FO_ALGORITHM = {

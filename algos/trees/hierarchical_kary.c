@@ -5,6 +5,7 @@
  * Source: bcast-SMP-linear.cpp (k = 1) and bcast-SMP-binary.cpp of SimGrid, which have two
  * levels. */
 #include "algos/trees/tiers.h"
+#include "core/context.h"
 
 static void join(fo_tree *t, const fo_call *c, line leaders)
 {
@@ -13,7 +14,7 @@ static void join(fo_tree *t, const fo_call *c, line leaders)
 
 static void hierarchical_kary(fo_tree *t, const fo_call *c)
 {
-    join_tiers(t, c, (tiers){c->network->levels, group_from_top, join});
+    join_tiers(t, c, (tiers){levels_of(c), group_from_top, join});
 }
 
 FO_ALGORITHM = {

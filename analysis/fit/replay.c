@@ -5,6 +5,7 @@
 #include "core/shares.h"
 #include "ops/op.h"
 #include "topo/costs.h"
+#include "topo/link_overrides.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,7 +66,8 @@ static fo_status open_set(replay *r, replay_set *entry, fo_error *error)
     fo_costs costs = costs_none();
     TRY(manifest_costs(run, row, &costs, &entry->link_costs, error));
     topology_options options = {manifest_relative_to(run, "topology"), .costs = &costs,
-                                .link_costs = &entry->link_costs};
+                                .link_costs = &entry->link_costs,
+                                .pes_per_node = manifest_pes_per_node(run)};
     TRY(set_min_pes(row->set, &options.grow_to, error));
     TRY(ran_on_cluster(row) ? open_cluster(entry, run, &options, error)
                             : topology_open(row->topology, &options, &entry->ran_on, error));
@@ -75,6 +77,7 @@ static fo_status open_set(replay *r, replay_set *entry, fo_error *error)
     options.costs = is_own ? &costs : NULL;
     options.link_costs = is_own ? &entry->link_costs : NULL;
     TRY(topology_open(replay_model(r, row), &options, &entry->model, error));
+    TRY(link_overrides_add(&entry->model, &r->known_links, error));
     return set_open(row->set, &entry->model, &entry->model_set, error);
 }
 
@@ -160,6 +163,7 @@ void replay_free(replay *r)
         link_costs_free(&entry->link_costs);
         free(entry);
     }
+    link_costs_free(&r->known_links);
     file_cache_free(&r->files);
     manifest_cache_free(&r->manifests);
 }

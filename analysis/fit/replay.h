@@ -7,7 +7,8 @@
 
 /* Set the first two fields, and zero the rest. */
 typedef struct replay {
-    const char *model; /* the topology to simulate, or NULL for each row's own */
+    const char *model;      /* the topology to simulate, or NULL for each row's own */
+    link_costs known_links; /* for the model, over those of the run */
     strings *warnings;
     struct replay_set *sets;
     file_cache files;

@@ -117,16 +117,41 @@ static void number_layers(layout *l)
     }
 }
 
-/* Returns how many nodes the layer has. */
+/* The mean position of a node's neighbours in the layer below, which is placed already. */
+static double middle_below(const layout *l, const placed_node *n)
+{
+    double sum = 0, count = 0;
+    for (const flow *f = l->links.items; n->layer && f < l->links.items + l->links.count; f++) {
+        if (f->from != n->node && f->to != n->node)
+            continue;
+        const placed_node *const other = layout_node(l, f->from + f->to - n->node);
+        sum += other->layer < n->layer ? other->at.x : 0;
+        count += other->layer < n->layer;
+    }
+    return count > 0 ? round(sum / count) : 0;
+}
+
+/* Switches are ordered by what lies below them, so that few links cross. Returns how many nodes the
+ * layer has. */
 static int place_layer(layout *l, int layer)
 {
-    int count = 0, done = 0;
-    for (size_t i = 0; i < l->count; i++)
-        count += l->nodes[i].layer == layer;
-    for (size_t i = 0; count && i < l->count; i++)
-        if (l->nodes[i].layer == layer)
-            l->nodes[i].at =
-                (point2d){l->width * (done++ + 0.5) / count, 20 + layer * LAYER_HEIGHT};
+    placed_node *const end = l->nodes + l->count;
+    int count = 0;
+    for (placed_node *n = l->nodes; n < end; n++)
+        if (n->layer == layer) {
+            n->at.y = middle_below(l, n); /* until the order is known */
+            count++;
+        }
+    for (placed_node *n = l->nodes; count && n < end; n++) {
+        if (n->layer != layer)
+            continue;
+        int before = 0;
+        for (const placed_node *m = l->nodes; m < end; m++)
+            before += m->layer == layer && (m->at.y < n->at.y || (m->at.y == n->at.y && m < n));
+        n->at.x = l->width * (before + 0.5) / count;
+    }
+    for (placed_node *n = l->nodes; n < end; n++)
+        n->at.y = n->layer == layer ? 20 + layer * LAYER_HEIGHT : n->at.y;
     return count;
 }
 

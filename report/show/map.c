@@ -171,6 +171,9 @@ static void write_nodes(const canvas *c, const request *r)
             fprintf(c->script, "set label '%d' at %.1f,%.1f center front font 'Helvetica,%.0f'\n",
                     n->position, n->at.x, n->at.y,
                     MIN(c->radius * (r->set->size > 100 ? 0.85 : 1), 12));
+        else if (n->layer) /* costs address a link by its nodes' numbers */
+            fprintf(c->script, "set label '%d' at %.1f,%.1f left front font 'Helvetica,9'\n",
+                    n->node, n->at.x + 0.55 * c->radius + 3, n->at.y + 4);
 }
 
 static void write_settings(const canvas *c, const overlay *o, plot_script *s)

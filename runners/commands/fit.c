@@ -11,7 +11,7 @@ static fo_status fit_and_report(const arguments *given, results_input *g, calibr
     const char *const plots = argument(given, "plots");
     if ((out && !*out) || (plots && !*plots))
         return FAIL(error, FO_BAD_INPUT, "--%s needs a name", out && !*out ? "out" : "plots");
-    if (known && costs_read(known, NULL, &c->known, NULL, error) != FO_OK) {
+    if (known && costs_read(known, NULL, &c->known, &c->replay.known_links, error) != FO_OK) {
         error_locate(error, "--costs");
         return FO_BAD_INPUT;
     }

@@ -86,14 +86,32 @@ static json_t *keep_or_free(bool is_complete, json_t *schema)
     return NULL;
 }
 
+static json_t *cost_schema(size_t which)
+{
+    return json_pack("{s:[s,s], s:i}", "type", "number", "string",
+                     cost_is_rate(which) ? "exclusiveMinimum" : "minimum", 0);
+}
+
+/* Accepts the cost after the name of a class or a link. */
+static bool add_link_cost(json_t *object, size_t which)
+{
+    const char *const name = cost_name(which);
+    char *const bare = pattern_of(&name, 1, false);
+    char *const pattern = bare ? text_format("^[^.]+\\.%s", bare + strlen("^")) : NULL;
+    const bool added = pattern && !json_object_set_new(json_object_get(object, "patternProperties"),
+                                                       pattern, cost_schema(which));
+    free(bare);
+    free(pattern);
+    return added;
+}
+
 static json_t *costs_schema(void)
 {
     json_t *const costs = object_schema();
     bool added = add_ignored_keys(costs) && add_format(costs, COSTS_FORMAT);
     for (size_t i = 0; added && i < COST_COUNT; i++)
-        added = add_member(costs, cost_name(i),
-                           json_pack("{s:[s,s], s:i}", "type", "number", "string",
-                                     cost_is_rate(i) ? "exclusiveMinimum" : "minimum", 0));
+        added = add_member(costs, cost_name(i), cost_schema(i));
+    added = added && add_link_cost(costs, COST_LATENCY) && add_link_cost(costs, COST_BANDWIDTH);
     return json_pack("{s:[{s:s}, o]}", "anyOf", "type", "string", keep_or_free(added, costs));
 }
 

@@ -184,7 +184,7 @@ const key_definition CONFIG_KEYS[KEY_COUNT] = {
                 "topologies`"}},
     [KEY_COSTS] = {.read = read_costs, .flag = {"costs", "COSTS",
         .help = "overrides the topology's costs: a file, or key=value,... such as "
-                "latency_us=1,bandwidth_gbs=10"}},
+                "latency_us=1,nic.bandwidth_gbs=10"}},
     [KEY_COLLECTIVE] = {.lists = true, .read = read_collective, .flag = {"collective", "LIST",
         .help = "any of" COLLECTIVES(AS_WORD) "; see `fanout list collectives`", .default_value = "bcast"}},
     [KEY_ALGORITHMS] = {.lists = true, .names_files = true, .flag = {"algorithms", "LIST",
@@ -229,7 +229,7 @@ const key_definition CONFIG_KEYS[KEY_COUNT] = {
         .help = "mpi: what starts the ranks, such as 'srun -N 2'; by default the library's "
                 "mpiexec"}},
     [KEY_PES_PER_NODE] = {.read = read_pes_per_node, .flag = {"pes-per-node", "N",
-        .help = "mpi: the ranks on each node; by default the launcher decides"}},
+        .help = "mpi: the ranks on each node, which the launcher otherwise decides; slurm: and ibnet: topologies: the PEs of each host, otherwise 1"}},
     [KEY_STORE_CYCLES] = {.read = read_store_cycles, .flag = {"store-cycles", "N",
         .help = "epiphany-emu: the fewest cycles between a core's remote stores", .default_value = "1"}},
     [KEY_DELAY_SEED] = {.read = read_delay_seed, .flag = {"delay-seed", "N",

@@ -270,6 +270,8 @@ static fo_status prove(const task *t, size_t index, case_algorithm *ca, verdict 
     if (!c->is_native)
         TRY(c->algorithm ? algorithm_record(c->algorithm, &t->request, &ca->schedule, error)
                          : record_auto(t, ca, error));
+    if (c->algorithm && ca->schedule.is_flat && t->request.set->size > 2)
+        fo_fail(error, FO_OK, "the topology has no levels, so all PEs are in one group");
     return ca->is_native ? FO_OK : schedule_verify(&ca->schedule, v, error);
 }
 

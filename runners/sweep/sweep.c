@@ -6,6 +6,7 @@
 #include "ops/op.h"
 #include "runners/sweep/points.h"
 #include "runners/sweep/seen.h"
+#include "topo/ties.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,15 @@ static fo_status too_many_points(fo_error *error)
     return FAIL(error, FO_TOO_LARGE,
                 "the sweep has more than the limit of %d points; shorten a list or a range",
                 MAX_POINTS);
+}
+
+static fo_status warn_of_topology(topology *t, fo_error *error)
+{
+    if (!ties_warn(t, &t->warnings))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < t->warnings.count; i++)
+        warn_user("topology %s: %s", t->name, t->warnings.items[i]);
+    return FO_OK;
 }
 
 static fo_status add_machines(sweep *s, size_t topologies, json_t *seen, fo_error *error)
@@ -32,6 +42,8 @@ static fo_status add_machines(sweep *s, size_t topologies, json_t *seen, fo_erro
             machine_close(&s->machines[--s->machine_count]);
         else if ((sets += m->set_count) > MAX_POINTS)
             return too_many_points(error);
+        else if (i < topologies) /* the other backends have the same files */
+            TRY(warn_of_topology(&m->topology, error));
     }
     return FO_OK;
 }

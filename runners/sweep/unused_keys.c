@@ -1,6 +1,7 @@
 #include "runners/sweep/unused_keys.h"
 
 #include "backends/all.h"
+#include "base/names.h"
 #include "core/collective.h"
 #include "runners/sweep/keys.h"
 #include "topo/cost_use.h"
@@ -25,6 +26,14 @@ static bool has_backend(const sweep *s, const backend *b)
     return false;
 }
 
+static bool has_topology_of_hosts(const sweep *s)
+{
+    for (size_t i = 0; i < s->machine_count; i++)
+        if (s->machines[i].topology.uses_pes_per_node)
+            return true;
+    return false;
+}
+
 /* Why no point uses the key, or NULL if one does. */
 static const char *why_unused(const sweep *s, config_key key, bool emulates)
 {
@@ -42,9 +51,12 @@ static const char *why_unused(const sweep *s, config_key key, bool emulates)
     case KEY_TYPE:
     case KEY_OP:
         return sweep_has_collective(s, collective_reduces) ? NULL : "no collective is a reduction";
+    case KEY_PES_PER_NODE:
+        return has_backend(s, &mpi_backend) || has_topology_of_hosts(s)
+                   ? NULL
+                   : "mpi is not among the backends, and no topology is slurm: or ibnet:";
     case KEY_TRANSPORT:
     case KEY_LAUNCHER:
-    case KEY_PES_PER_NODE:
         return has_backend(s, &mpi_backend) ? NULL : "mpi is not among the backends";
     case KEY_STORE_CYCLES:
     case KEY_DELAY_SEED:
@@ -59,7 +71,7 @@ static const char *why_unused(const sweep *s, config_key key, bool emulates)
 }
 
 /* Sets that are given as counts lie within the largest. */
-static bool machine_uses_link_cost(const machine *m, cost which)
+static bool machine_has_hop(const machine *m, hop_test *test, int subject)
 {
     bool is_used = false;
     for (size_t i = 0; i < m->set_count && !is_used; i++) {
@@ -67,7 +79,7 @@ static bool machine_uses_link_cost(const machine *m, cost which)
             continue;
         pe_set set = {0};
         is_used = machine_open_set(m, i, &set, &(fo_error){0}) != FO_OK ||
-                  links_use_cost(set.topology, set.members, set.size, which);
+                  routes_have_hop(set.topology, set.members, set.size, test, subject);
         set_close(&set);
     }
     return is_used;
@@ -85,7 +97,7 @@ static void warn_of_link_cost(const sweep *s, cost which)
 {
     const fo_costs *const given = &s->config->costs;
     for (const machine *m = s->machines; m < s->machines + s->machine_count; m++) {
-        if (!is_first_with_its_topology(s, m) || machine_uses_link_cost(m, which))
+        if (!is_first_with_its_topology(s, m) || machine_has_hop(m, hop_uses_cost, (int)which))
             continue;
         const bool sets_ports = which == COST_BANDWIDTH && isnan(given->injection_gbs) &&
                                 m->topology.network.costs.injection_gbs == given->bandwidth_gbs;
@@ -94,6 +106,22 @@ static void warn_of_link_cost(const sweep *s, cost which)
                   m->sets[m->largest].size > 1 ? "each link between the PEs has its own"
                                                : "one PE sends nothing",
                   sets_ports ? "; it sets only the default of injection_gbs" : "");
+    }
+}
+
+static void warn_of_unused_classes(const sweep *s, const machine *m)
+{
+    const link_costs *const given = &s->config->link_costs;
+    const strings *const classes = &m->topology.classes;
+    for (size_t index = 0; index < classes->count; index++) {
+        const link_cost *item = NULL;
+        for (size_t i = 0; !item && i < given->count; i++)
+            if (names_equal(given->items[i].class_name, classes->items[index]))
+                item = &given->items[i];
+        if (item && !machine_has_hop(m, hop_has_class, (int)index))
+            warn_user(
+                "%s is not used on %s, since no route between the PEs has a link of that class",
+                link_cost_key_of(item).text, m->topology.name);
     }
 }
 
@@ -119,6 +147,9 @@ static void warn_of_unused_costs(const sweep *s)
         else if (!reason && (which == COST_LATENCY || which == COST_BANDWIDTH))
             warn_of_link_cost(s, which);
     }
+    for (const machine *m = s->machines; !is_file && m < s->machines + s->machine_count; m++)
+        if (is_first_with_its_topology(s, m))
+            warn_of_unused_classes(s, m);
 }
 
 void warn_of_unused_keys(const sweep *s, bool emulates)

@@ -10,6 +10,8 @@
 #include "runners/sweep/sweep.h"
 #include "tests/fuzz/fuzz.h"
 #include "topo/costs.h"
+#include "topo/ties.h"
+#include "topo/validate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -142,23 +144,48 @@ static void fuzz_algorithm_file(const char *text)
     try_algorithm(INPUT);
 }
 
-static void fuzz_topology(const char *text)
+/* What opens must have routes that arrive, and levels that nest. */
+static void try_topology(const char *spec, const topology_options *options)
 {
     topology t;
-    fo_link route;
-    const char *const spec = *text == '{' ? INPUT : text;
-    if (accepted(topology_open(spec, &(topology_options){0}, &t, &error)) && t.network.pes <= FEW)
-        for (int pe = 0; pe < t.network.pes; pe++)
-            fuzz_assert(topology_route(&t, pe, pe / 3, &route, &error) == FO_OK);
+    if (accepted(topology_open(spec, options, &t, &error)) && t.network.pes <= FEW)
+        fuzz_assert(topology_validate(&t, &error) == FO_OK && ties_warn(&t, &t.warnings));
     topology_close(&t);
+}
+
+static void fuzz_topology(const char *text)
+{
+    try_topology(*text == '{' ? INPUT : text, &(topology_options){0});
+}
+
+/* INPUT ends in .json, which would make the spec a graph file's. */
+static void try_fabric(const char *spec, const char *text)
+{
+    fuzz_assert(rename(INPUT, "input") == 0);
+    try_topology(spec, &(topology_options){.pes_per_node = (int)(strlen(text) % 3)});
+    fuzz_assert(rename("input", INPUT) == 0);
+}
+
+static void fuzz_slurm(const char *text)
+{
+    try_fabric("slurm:input", text);
+}
+
+static void fuzz_ibnet(const char *text)
+{
+    try_fabric("ibnet:input", text);
 }
 
 static void fuzz_costs(const char *text)
 {
     fo_costs costs = costs_none();
-    if (accepted(costs_read(*text == '{' ? INPUT : text, NULL, &costs, NULL, &error)))
+    link_costs links = {0};
+    if (accepted(costs_read(*text == '{' ? INPUT : text, NULL, &costs, &links, &error))) {
         for (size_t i = 0; i < COST_COUNT; i++)
             fuzz_assert(!(cost_of(&costs, i) < 0));
+        try_topology("cluster:2x2x2", &(topology_options){.costs = &costs, .link_costs = &links});
+    }
+    link_costs_free(&links);
 }
 
 static void fuzz_tuning(const char *text)
@@ -232,6 +259,8 @@ const target TARGETS[] = {
     {"tree", fuzz_algorithm_file},
     {"schedule", fuzz_algorithm_file},
     {"topology", fuzz_topology},
+    {"slurm", fuzz_slurm},
+    {"ibnet", fuzz_ibnet},
     {"costs", fuzz_costs},
     {"tuning", fuzz_tuning},
     {"results", fuzz_results},
