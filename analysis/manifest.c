@@ -128,6 +128,9 @@ rank_location *manifest_locations(const run_manifest *m, const result_row *row, 
             continue;
         locations[rank] =
             (rank_location){(int)names_index(&nodes, node), .cpu = MIN(MAX(core, 0), MAX_PES)};
+        const json_t *const domains = json_member(json_array_get(places, pe), "domains");
+        for (size_t i = 0; i < MAX_DOMAINS; i++)
+            locations[rank].domains[i] = (uint16_t)json_integer_value(json_array_get(domains, i));
         if (!names_add_once(&nodes, node)) {
             free(locations);
             locations = NULL;

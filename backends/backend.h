@@ -46,6 +46,7 @@ typedef struct placement {
     bool by_member; /* the set picks its PEs from the ranks; otherwise rank p is position p */
 
     rank_location *locations; /* by rank */
+    int *ranks_by_name;       /* by position, if the topology names its hosts; otherwise NULL */
     bool is_oversubscribed, spans_hosts;
     strings warnings;    /* for the user */
     json_t *described;   /* for run.json */
@@ -54,7 +55,7 @@ typedef struct placement {
 
 static inline int placement_rank(const placement *p, const pe_set *set, int pe)
 {
-    return p->by_member ? set->members[pe] : pe;
+    return p->ranks_by_name ? p->ranks_by_name[pe] : p->by_member ? set->members[pe] : pe;
 }
 
 /* One algorithm at one point. */

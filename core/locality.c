@@ -8,7 +8,8 @@
 #include <string.h>
 
 /* Numbers the groups of a level in order of appearance, into `indices`, which is parallel to
- * l->order. At level -1, each PE is a group. Returns their count, or 0 without memory. */
+ * l->order. Below the last inner level, each PE is a group. Returns their count, or 0 without
+ * memory. */
 static int number_groups(const pe_set *set, const locality *l, int level, int *indices)
 {
     const topology *const t = set->topology;
@@ -17,14 +18,14 @@ static int number_groups(const pe_set *set, const locality *l, int level, int *i
     for (int i = 0; has_memory && i < set->size; i++) {
         const int pe = l->order[i];
         uint32_t number = (uint32_t)i;
-        if (level >= 0) {
+        if (level >= -t->inner_levels) {
             const int id = t->kind->group(&t->network, set->members[pe], level);
             has_memory =
                 numbering_get(&seen, pair_key((uint32_t)l->group_of[pe], (uint32_t)id), &number);
         }
         indices[i] = (int)number;
     }
-    const int count = level < 0 ? set->size : (int)seen.count;
+    const int count = level < -t->inner_levels ? set->size : (int)seen.count;
     numbering_free(&seen);
     return has_memory ? count : 0;
 }
@@ -63,11 +64,12 @@ static bool split_by_levels(const pe_set *set, locality *l, int *work)
     l->groups[l->group_count++] = (pe_group){.parent = -1, .size = set->size};
     for (int pe = 0; pe < set->size; pe++)
         l->order[pe] = pe;
-    for (int level = set->topology->network.levels - 1, deepest = 1; level >= -1; level--) {
+    const int last = -set->topology->inner_levels - 1;
+    for (int level = set->topology->network.levels - 1, deepest = 1; level >= last; level--) {
         const int count = number_groups(set, l, level, work);
         if (!count || !RESERVE(l->groups, capacity, (size_t)l->group_count + (size_t)count))
             return false;
-        if (level < 0 || (count > deepest && count < set->size)) {
+        if (level == last || (count > deepest && count < set->size)) {
             split(l, set->size, work, count, work + set->size);
             deepest = count;
         }

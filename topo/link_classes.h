@@ -10,6 +10,9 @@ enum {
     CLASS_UPLINK, /* between two switches */
 };
 
+/* Twice the rate of a node's link, so a rack of more than two nodes is oversubscribed. */
+static const fo_link UPLINK_DEFAULTS = {.latency_us = 2, .bandwidth_gbs = 20};
+
 /* Names the classes, and gives `inner` its default costs. */
 fo_status link_classes_open(topology *t, fo_error *error);
 

@@ -21,6 +21,10 @@ typedef struct topology {
     struct link_overrides *overrides;       /* the costs of classes and of single links, or NULL */
     strings warnings;                       /* what a user should know about its file */
     bool uses_pes_per_node;
+
+    /* Levels below level 0, which `group` takes as -1, -2... from the outermost. Only a locality
+     * sees them, so that level 0 of running ranks is the host on any machine and binding. */
+    int inner_levels;
 } topology;
 
 typedef enum link_ways { NO_LINK, ONE_WAY, TWO_WAY } link_ways;

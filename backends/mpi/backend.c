@@ -1,6 +1,7 @@
 /* The mpi backend. The runner never links MPI: a launcher starts the program in worker/. */
 #include "backends/all.h"
 #include "backends/harness/harness.h"
+#include "backends/mpi/by_name.h"
 #include "backends/mpi/launch.h"
 #include "base/memory.h"
 
@@ -147,6 +148,11 @@ static json_t *describe(const mpi_launch *m)
                                              m->rank_infos[pe].node, "core", m->locations[rank].cpu,
                                              "clock_offset_ns",
                                              (json_int_t)m->rank_infos[pe].offset_ns));
+        const uint16_t *const d = m->locations[rank].domains;
+        _Static_assert(MAX_DOMAINS == 4, "all are listed");
+        if (d[0])
+            json_object_set_new(json_array_get(pes, (size_t)pe), "domains",
+                                json_pack("[iiii]", d[0], d[1], d[2], d[3]));
     }
     for (size_t i = 0; i + 1 < m->command.count; i++)
         json_array_append_new(words, json_string(m->command.items[i]));
@@ -164,6 +170,7 @@ static fo_status take_placement(mpi_launch *m, placement *p, fo_error *error)
     mpi_launch_finish(m);
     /* The launcher's output becomes a warning only here, since later launches would repeat it. */
     mpi_launch_warnings(m, &p->warnings);
+    TRY(place_by_name(set, m->rank_infos, p, error));
     p->described = describe(m);
     p->library = json_string_value(json_object_get(p->described, "library"));
     p->locations = m->locations;

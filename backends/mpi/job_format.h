@@ -61,7 +61,7 @@ typedef struct handshake {
 
 typedef struct rank_info {
     int64_t offset_ns; /* from its own clock to PE 0's */
-    char node[72];
+    char node[72], slurm_node[72];
 } rank_info;
 
 typedef struct outcome_head {

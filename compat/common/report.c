@@ -50,6 +50,28 @@ static void print_choice(const dropin_settings *s, const tuning_result *r)
                                         : "native");
 }
 
+void report_topology(const dropin_settings *s, const topology *all)
+{
+    static const char *const LINKS[] = {[LINKS_ASSUMED] = ", assumed to be on one switch",
+                                        [LINKS_DESCRIBED] = ", with default costs",
+                                        [LINKS_WITH_COSTS] = ", with its costs"};
+    if (!s->policy.counts_calls)
+        return;
+    const outer_topology *const outer = &s->outer;
+    const int hosts = outer->describes_host ? 1 : topology_count_groups(all, 0);
+    char groups[256] = "";
+    for (int level = -all->inner_levels; level < all->network.levels; level++) {
+        const int count = topology_count_groups(all, level);
+        if (count > 1 && (level || outer->describes_host))
+            text_append(groups, sizeof groups, ", %d groups %s", count,
+                        level < 0 || outer->describes_host ? "within hosts" : "of hosts");
+    }
+    fprintf(stderr, "fanout: topology from %s%s: %d host%s%s%s\n",
+            s->topology_spec ? "FANOUT_TOPOLOGY=" : "",
+            outer->topology.kind ? outer->topology.name : "the hosts and bindings", hosts,
+            hosts > 1 ? "s" : "", groups, hosts > 1 ? LINKS[topology_link_knowledge(all)] : "");
+}
+
 void report_finish(const dropin_settings *s, int size)
 {
     static tuning_result decided[MAX_TUNING_RESULTS];

@@ -19,6 +19,9 @@ static inline bool report_is_wanted(const dropin_settings *s)
  * and saves the tuning table, if those were asked for. */
 void report_finish(const dropin_settings *s, int size);
 
+/* The report's first line, if a report was asked for. `all` is the topology of the job's ranks. */
+void report_topology(const dropin_settings *s, const topology *all);
+
 /* Prints "fanout: warning: ..." to stderr, unless the same `key` has been warned of. */
 void warn_once(const void *key, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

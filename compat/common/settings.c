@@ -1,5 +1,7 @@
 #include "compat/common/settings.h"
+#include "base/random.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/number.h"
@@ -60,6 +62,12 @@ static fo_status read_save_path(dropin_settings *s, size_t index, const char *va
     return (s->save_path = strdup(value)) ? FO_OK : FAIL_MEMORY(error);
 }
 
+static fo_status read_topology(dropin_settings *s, size_t index, const char *value, fo_error *error)
+{
+    digest_text(&s->digests[index], value);
+    return (s->topology_spec = strdup(value)) ? FO_OK : FAIL_MEMORY(error);
+}
+
 static fo_status read_switch(dropin_settings *s, size_t index, const char *value, fo_error *error)
 {
     static const char *const WORDS[] = {"0", "1", "no", "yes", "false", "true", "off", "on"};
@@ -90,6 +98,8 @@ static definition definition_of(size_t index)
         [VARIABLE_SAVE_TUNING] = {"SAVE_TUNING",
                                   "where to save the choices of adaptive, as a table",
                                   "FANOUT_SAVE", read_save_path},
+        [VARIABLE_TOPOLOGY] = {"TOPOLOGY", "the topology that the job runs on", "FANOUT_TOPO",
+                               read_topology},
         [VARIABLE_REPORT] = {"REPORT", "1 prints what served each kind of call, at the end", NULL,
                              read_switch},
         [VARIABLE_HOST_BUFFERS] = {"HOST_BUFFERS", "1 declares that no buffer is in a GPU's memory",
@@ -162,8 +172,10 @@ static void warn_of_fallback(const algorithm *a, const fo_error *why)
 fo_status settings_read(const dropin_library *library, dropin_settings *s, fo_error *error)
 {
     tuning_policy *const policy = &s->policy;
-    *s = (dropin_settings){
-        library, {.on_fallback = warn_of_fallback}, .files.options.in_process = true};
+    *s = (dropin_settings){library,
+                           {.on_fallback = warn_of_fallback},
+                           .outer.lock = PTHREAD_MUTEX_INITIALIZER,
+                           .files.options.in_process = true};
     TRY(check_spellings(error));
     for (size_t i = 0; i < DROPIN_VARIABLES; i++) {
         const char *const value = getenv(dropin_variable_name(i).text);
@@ -177,6 +189,58 @@ fo_status settings_read(const dropin_library *library, dropin_settings *s, fo_er
     if (!policy->table)
         TRY(tuning_open(NULL, &s->files, &policy->table, error));
     return policy->adaptive ? candidates_open(policy->table, &policy->candidates, error) : FO_OK;
+}
+
+/* A spec is FILE, FILE:ARGUMENT or KIND:FILE. A file may include others, and `host` names none, so
+ * the PEs' hosts and groups are added too. */
+static fo_status digest_topology(uint64_t *digest, const char *spec, const topology *t,
+                                 fo_error *error)
+{
+    const size_t length = file_name_length(spec);
+    char *const first = strndup(spec, length);
+    if (!first)
+        return FAIL_MEMORY(error);
+    if (file_is_named(spec))
+        digest_file(digest, first);
+    else if (spec[length])
+        digest_file(digest, text_skip_blanks(spec + length + 1));
+    free(first);
+    *digest = hash_mix(*digest + (uint64_t)t->network.switches);
+    for (int pe = 0; pe < t->network.pes; pe++) {
+        const char *const host = topology_host(t, pe);
+        digest_text(digest, host ? host : "");
+        for (int level = 0; level < t->network.levels; level++)
+            *digest = hash_mix(*digest + (uint64_t)t->kind->group(&t->network, pe, level));
+    }
+    return FO_OK;
+}
+
+static fo_status open_topology(dropin_settings *s, int pes, fo_error *error)
+{
+    topology *const t = &s->outer.topology;
+    const bool grows =
+        names_equal(s->topology_spec, "full") || names_equal(s->topology_spec, "host");
+    TRY(topology_open(s->topology_spec, &(topology_options){.grow_to = grows ? pes : 0}, t, error));
+    s->outer.is_by_rank = !topology_host(t, 0);
+    if (s->outer.is_by_rank && t->network.pes < pes)
+        return FAIL(error, FO_BAD_INPUT,
+                    "topology %s has no host names, so it needs a PE for each of the %d %s, and "
+                    "has only %d",
+                    t->name, pes, s->library->members, t->network.pes);
+    return digest_topology(&s->digests[VARIABLE_TOPOLOGY], s->topology_spec, t, error);
+}
+
+fo_status settings_open_topology(dropin_settings *s, int pe, int pes, fo_error *error)
+{
+    if (s->topology_spec && open_topology(s, pes, error) != FO_OK) {
+        error_locate(error, "%s", dropin_variable_name(VARIABLE_TOPOLOGY).text);
+        return FO_BAD_INPUT;
+    }
+    const strings *const warnings = &s->outer.topology.warnings;
+    for (size_t i = 0; pe == 0 && i < warnings->count; i++)
+        warn_once(warnings->items[i], "topology %s: %s", s->outer.topology.name,
+                  warnings->items[i]);
+    return FO_OK;
 }
 
 fo_status settings_try(const dropin_settings *s, const pe_set *set, int pe, fo_error *error)
@@ -210,6 +274,8 @@ void settings_free(dropin_settings *s)
     for (size_t i = 0; i < COLLECTIVE_COUNT; i++)
         algorithm_close(s->policy.forced[i]);
     candidates_close(s->policy.candidates);
+    topology_close(&s->outer.topology);
+    free(s->topology_spec);
     free(s->save_path);
     tuning_close(s->policy.table);
     file_cache_free(&s->files);

@@ -2,6 +2,7 @@
 #ifndef COMPAT_COMMON_SETTINGS_H
 #define COMPAT_COMMON_SETTINGS_H
 
+#include "topo/ranks.h"
 #include "tuning/policy.h"
 
 /* What differs between the drop-in libraries. */
@@ -15,6 +16,7 @@ typedef struct dropin_library {
 typedef enum dropin_variable {
     VARIABLE_TUNING = COLLECTIVE_COUNT,
     VARIABLE_SAVE_TUNING,
+    VARIABLE_TOPOLOGY,
     VARIABLE_REPORT,
     VARIABLE_HOST_BUFFERS,
     VARIABLE_INIT_TIMEOUT,
@@ -33,6 +35,8 @@ const char *dropin_variable_help(size_t index);
 typedef struct dropin_settings {
     const dropin_library *library;
     tuning_policy policy;
+    char *topology_spec; /* or NULL */
+    outer_topology outer;
     char *save_path;                    /* or NULL */
     bool has_host_buffers;              /* the user declares that no buffer is in a GPU's memory */
     double init_timeout_s;              /* 0 for the default */
@@ -43,6 +47,10 @@ typedef struct dropin_settings {
 /* A bad value is FO_BAD_INPUT, and names its variable. `s` must stay where it is. Free it whether
  * or not this succeeds. */
 fo_status settings_read(const dropin_library *library, dropin_settings *s, fo_error *error);
+
+/* Opens FANOUT_TOPOLOGY, if it is set, as `outer` for a job of `pes`, and adds what it found to the
+ * variable's digest. PE 0 prints the topology's warnings. */
+fo_status settings_open_topology(dropin_settings *s, int pe, int pes, fo_error *error);
 
 /* Records each forced algorithm once on `set`, so that one which is plainly wrong is FO_WRONG at
  * the start, and not hours later. PE 0 also warns of variables that have no effect. */

@@ -157,8 +157,7 @@ static fo_status describe(communicator *c, MPI_Comm comm, fo_error *error)
 /* Collective. */
 static bool any_rank_has_gpu(MPI_Comm comm, int rank)
 {
-    bool has_gpu = gpu_runtime();
-    PMPI(Allreduce)(MPI_IN_PLACE, &has_gpu, 1, MPI_C_BOOL, MPI_LOR, comm);
+    const bool has_gpu = mpi_on_any_rank(comm, gpu_runtime());
     if (has_gpu && rank == 0)
         warn_once(&on_gpu, "a GPU runtime is loaded, so the MPI library serves the calls; if "
                            "all buffers are in host memory, set FANOUT_HOST_BUFFERS=1");

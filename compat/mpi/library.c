@@ -5,6 +5,7 @@
 #include "compat/mpi/communicators.h"
 #include "compat/mpi/datatypes.h"
 #include "compat/mpi/handshake.h"
+#include "compat/mpi/placement.h"
 #include "engine/mpi/abort.h"
 #include "engine/mpi/transport.h"
 
@@ -30,6 +31,13 @@ static int world_rank(void)
     return rank;
 }
 
+static int world_size(void)
+{
+    int size;
+    PMPI(Comm_size)(MPI_COMM_WORLD, &size);
+    return size;
+}
+
 /* Shared memory does not show that a rank has died, so only the library can raise that error. */
 static bool is_fault_tolerant(void)
 {
@@ -38,17 +46,11 @@ static bool is_fault_tolerant(void)
     return (in_open_mpi && *in_open_mpi) || (in_mpich && *in_mpich && strchr("1tTyY", *in_mpich));
 }
 
-static bool on_any_rank(bool holds)
-{
-    PMPI(Allreduce)(MPI_IN_PLACE, &holds, 1, MPI_C_BOOL, MPI_LOR, MPI_COMM_WORLD);
-    return holds;
-}
-
 /* There is a report if any rank asks for one, since gathering it is collective. */
 static fo_status check_all_alike(dropin_settings *p, fo_error *error)
 {
     fo_status status = FO_OK;
-    p->policy.counts_calls = on_any_rank(p->policy.counts_calls);
+    p->policy.counts_calls = mpi_on_any_rank(MPI_COMM_WORLD, p->policy.counts_calls);
     for (size_t i = 0; i < SHARED_VARIABLES; i++)
         if (!mpi_is_like_rank_0(MPI_COMM_WORLD, p->digests[i]) && status == FO_OK)
             status = FAIL(error, FO_BAD_INPUT,
@@ -73,10 +75,14 @@ static fo_status set_up(fo_error *error)
     const fo_status status = settings_read(&MPI_DROPIN, &library.settings, error);
     handshake(library.settings.init_timeout_s);
     TRY(mpi_agree(MPI_COMM_WORLD, status, error));
+    TRY(mpi_agree(MPI_COMM_WORLD,
+                  settings_open_topology(&library.settings, world_rank(), world_size(), error),
+                  error));
     TRY(mpi_agree(MPI_COMM_WORLD, check_all_alike(&library.settings, error), error));
     TRY(mpi_agree(MPI_COMM_WORLD,
                   world_rank() ? FO_OK : save_tuning_prepare(&library.settings, error), error));
     TRY(mpi_find_locations(MPI_COMM_WORLD, &library.locations, error));
+    TRY(place_ranks(&library.settings.outer, library.locations, error));
     return mpi_agree(MPI_COMM_WORLD, try_forced_algorithms(error), error);
 }
 
@@ -92,8 +98,8 @@ static int start(int result)
         PMPI(Finalize)();
         exit(BAD_SETTINGS_STATUS);
     }
-    interpose_has_tool = on_any_rank(interpose_find_tool());
-    library.is_fault_tolerant = on_any_rank(is_fault_tolerant());
+    interpose_has_tool = mpi_on_any_rank(MPI_COMM_WORLD, interpose_find_tool());
+    library.is_fault_tolerant = mpi_on_any_rank(MPI_COMM_WORLD, is_fault_tolerant());
     if (library.is_fault_tolerant && world_rank() == 0)
         warn_once(&library.is_fault_tolerant,
                   "the job is fault-tolerant, so the MPI library serves every call");
@@ -193,11 +199,14 @@ static void gather(int rank, int size)
 
 static void finish_report(void)
 {
-    int size;
-    PMPI(Comm_size)(MPI_COMM_WORLD, &size);
-    gather(world_rank(), size);
-    if (world_rank() == 0)
-        report_finish(&library.settings, size);
+    gather(world_rank(), world_size());
+    if (world_rank() != 0)
+        return;
+    members world;
+    if (members_find(MPI_COMM_WORLD, &world, NULL) == FO_OK)
+        report_topology(&library.settings, &world.topology);
+    members_free(&world);
+    report_finish(&library.settings, world_size());
 }
 
 static void stop(void)

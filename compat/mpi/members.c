@@ -38,7 +38,8 @@ fo_status members_find(MPI_Comm comm, members *m, fo_error *error)
         m->locations && ranks ? find_locations(comm, m, ranks, error) : FAIL_MEMORY(error);
     free(ranks);
     TRY(status);
-    TRY(ranks_open(m->locations, m->size, &(topology_options){0}, &m->topology, error));
+    TRY(ranks_open_in(&library.settings.outer, m->locations, m->size, &(topology_options){0},
+                      &m->topology, error));
     return set_open_first(m->size, &m->topology, &m->set, error);
 }
 

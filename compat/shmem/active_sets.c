@@ -59,8 +59,12 @@ fo_status active_sets_start(void *workspace, int pes, fo_error *error)
     if (!locations)
         return FAIL_MEMORY(error);
     for (int pe = 0; pe < pes; pe++)
-        locations[pe].cpu = runtime.job->pes[pe].cpu;
-    const fo_status status = ranks_open(locations, pes, &(topology_options){0}, &machine, error);
+        locations[pe] = (rank_location){.cpu = runtime.job->pes[pe].cpu, .outer_pe = pe};
+    outer_topology *const outer = &runtime.settings.outer;
+    /* A topology with host names says nothing of the inside of the one host. */
+    outer->describes_host = outer->is_by_rank;
+    const fo_status status =
+        ranks_open_in(outer, locations, pes, &(topology_options){0}, &machine, error);
     free(locations);
     TRY(status);
     reports = (void *)((char *)workspace + shared_memory_bytes(pes));
@@ -96,8 +100,10 @@ static void finish_report(void)
         call_counts_merge(reports[pe].lines, reports[pe].line_count);
         tuning_results_add(reports[pe].tuning_results, reports[pe].tuning_result_count);
     }
-    if (runtime.pe == 0)
+    if (runtime.pe == 0) {
+        report_topology(&runtime.settings, &machine);
         report_finish(&runtime.settings, runtime.pes);
+    }
 }
 
 void active_sets_end(void)

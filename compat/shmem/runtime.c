@@ -122,6 +122,7 @@ static fo_status start(fo_error *error)
     own->state = PE_RUNNING;
     TRY(environment_heap_bytes(&heap_bytes, error));
     TRY(settings_read(&SHMEM_DROPIN, &runtime.settings, error));
+    TRY(settings_open_topology(&runtime.settings, runtime.pe, job_size, error));
     own->digest = runtime.settings.policy.counts_calls;
     for (size_t i = 0; i < LENGTH(runtime.settings.digests); i++)
         own->digest = 31 * own->digest + runtime.settings.digests[i];

@@ -17,6 +17,12 @@ fo_status mpi_agree(MPI_Comm comm, fo_status status, fo_error *error)
     return error->status == FO_OK ? FO_FAILED : error->status;
 }
 
+bool mpi_on_any_rank(MPI_Comm comm, bool holds)
+{
+    PMPI(Allreduce)(MPI_IN_PLACE, &holds, 1, MPI_C_BOOL, MPI_LOR, comm);
+    return holds;
+}
+
 bool mpi_is_like_rank_0(MPI_Comm comm, uint64_t value)
 {
     uint64_t first = value;

@@ -13,6 +13,9 @@
  * message. `error` is not NULL. */
 fo_status mpi_agree(MPI_Comm comm, fo_status status, fo_error *error);
 
+/* Collective. */
+bool mpi_on_any_rank(MPI_Comm comm, bool holds);
+
 /* Collective. Whether `value` is the same as rank 0's. */
 bool mpi_is_like_rank_0(MPI_Comm comm, uint64_t value);
 

@@ -6,7 +6,7 @@
 #include "topo/ranks.h"
 
 /* Collective. Sets `locations` to a new array, by rank. A host's number is its lowest rank, and a
- * rank's CPU is the one that it is running on. */
+ * rank's CPU is the one that it is running on. `outer_pe` is left at 0. */
 fo_status mpi_find_locations(MPI_Comm comm, rank_location **locations, fo_error *error);
 
 #endif

@@ -164,6 +164,7 @@ void machine_close(machine *m)
         strings_free(&m->sets[i].placement.warnings);
         json_decref(m->sets[i].placement.described);
         free(m->sets[i].placement.locations);
+        free(m->sets[i].placement.ranks_by_name);
     }
     topology_close(&m->topology);
     free(m->sets);

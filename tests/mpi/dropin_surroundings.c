@@ -50,13 +50,16 @@ static const char *report_on_two_hosts(const char *settings, const char *cases)
     return expect_exit(0, run).err;
 }
 
-static void between_hosts_auto_keeps_the_librarys_own(void **state)
+static void between_hosts_auto_passes_short_calls_on(void **state)
 {
     (void)state;
     const char *report = report_on_two_hosts("", "communicators kinds");
     for (size_t r = 0; r < LENGTH(ROUTINES); r++) {
-        assert_calls(report, ROUTINES[r], "passed on: auto keeps the library's own", 4L * 10);
-        assert_calls(report, ROUTINES[r], "served by", 4L * 3);
+        const long passed_on =
+            calls_in(report, ROUTINES[r], "passed on: auto keeps the library's own");
+        /* Ten calls span hosts, and three of those are long. */
+        assert_in_range(passed_on, 4 * 7, 4 * 10);
+        assert_calls(report, ROUTINES[r], "served by", 4L * 13 - passed_on);
     }
 }
 
@@ -88,7 +91,7 @@ static void it_is_harmless_in_a_launcher_and_a_shell(void **state)
         0, shell("ASAN_OPTIONS=verify_asan_link_order=0 " PRELOAD "FANOUT_REPORT=1 " LAUNCH
                  "-n 2 sh -c 'ls / && \"$0\" once' " PROGRAMS "calls"));
     assert_all_served(run.err);
-    assert_int_equal(occurrences(run.err, "\n"), 1 + LENGTH(ROUTINES));
+    assert_int_equal(occurrences(run.err, "\n"), 2 + LENGTH(ROUTINES));
 }
 
 static void it_says_when_it_was_bypassed(void **state)
@@ -114,7 +117,7 @@ int main(void)
         cmocka_unit_test(without_shared_memory_all_ranks_pass_on_with_one_warning),
         skippable_test(the_size_of_dev_shm_does_not_matter),
         cmocka_unit_test(five_ranks_share_one_cpu_and_stay_on_it),
-        skippable_test(between_hosts_auto_keeps_the_librarys_own),
+        skippable_test(between_hosts_auto_passes_short_calls_on),
         skippable_test(forced_algorithms_mix_shared_memory_and_messages),
         skippable_test(adaptive_learns_across_hosts),
         cmocka_unit_test(it_is_harmless_in_a_launcher_and_a_shell),

@@ -52,11 +52,32 @@ static void algorithms_see_which_ranks_share_a_host(void **state)
                             "--algorithms=split.c,recursive-doubling", "--sizes=8,128K"));
 }
 
+static void ranks_take_the_pes_of_their_hosts_by_name(void **state)
+{
+    (void)state;
+    skip_if(shell(TWO_HOSTS("1") "true").status == NO_TESTBED, "network namespaces cannot be made");
+    write_file(
+        "hosts.json",
+        "{\"format\": \"fanout-topology/1\", \"pes\": 3, \"hosts\": [\"n1\", \"n0\", \"n0\"],"
+        " \"links\": [{\"from\": 0, \"to\": 1}, {\"from\": 1, \"to\": 2}]}");
+#define BY_NAME "--topology=hosts.json", "--iterations=2", "--algorithms=chain", "--sizes=8"
+    expect_exit(0, sweep_on(TWO_HOSTS("2,1") ON_LOOPBACK, "out", BY_NAME));
+    json_t *described = described_in("out/run.json");
+    for (int pe = 0; pe < 3; pe++) {
+        assert_string_equal(json_string_value(of_pe(described, pe, "node")), pe ? "n0" : "n1");
+        assert_int_equal(json_integer_value(of_pe(described, pe, "rank")), (pe + 2) % 3);
+    }
+    json_decref(described);
+    assert_holds(expect_exit(2, sweep_on(TWO_HOSTS("1,2") ON_LOOPBACK, "other", BY_NAME)).err,
+                 "more ranks on n1 than the 1 that the set 0:1:3 of topology hosts.json has");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         skippable_test(an_offset_clock_is_found_and_every_transport_works),
         skippable_test(algorithms_see_which_ranks_share_a_host),
+        skippable_test(ranks_take_the_pes_of_their_hosts_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

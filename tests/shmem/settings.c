@@ -95,6 +95,17 @@ static void a_bad_value_stops_the_program_at_its_start(void **state)
                      1);
 }
 
+static void each_pe_is_that_of_the_topology(void **state)
+{
+    (void)state;
+    const char *const report =
+        report_of("FANOUT_TOPOLOGY=cluster:2x2 FANOUT_BCAST=hierarchical", 4, LONG_MESSAGES);
+    assert_holds(report, "FANOUT_TOPOLOGY=cluster:2x2: 1 host, 2 groups within hosts\n");
+    assert_holds(report, "served by hierarchical");
+    assert_stops(launch("FANOUT_TOPOLOGY=ring:2", 3, LONG_MESSAGES),
+                 "shmem_init: FANOUT_TOPOLOGY: topology ring:2 *each of the 3 PEs, and has only 2");
+}
+
 static void the_standard_variables_work(void **state)
 {
     (void)state;
@@ -115,6 +126,7 @@ int main(void)
         test_in_folder(a_tree_file_yields_to_auto_with_a_warning),
         test_in_folder(auto_follows_a_tuning_table),
         test_in_folder(a_bad_value_stops_the_program_at_its_start),
+        cmocka_unit_test(each_pe_is_that_of_the_topology),
         cmocka_unit_test(the_standard_variables_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,9 +18,6 @@ typedef struct tree {
     int group_pes[MAX_TIERS]; /* by level */
 } tree;
 
-/* Twice the rate of a node's link, so a rack of more than two nodes is oversubscribed. */
-static const fo_link UPLINK = {.latency_us = 2, .bandwidth_gbs = 20};
-
 static const tier *tier_of(const tree *t, int node)
 {
     const tier *found = &t->tiers[t->tier_count - 1];
@@ -100,7 +97,7 @@ static fo_status open_cluster(fo_network *network, const char *argument, fo_erro
     topology *const t = topology_of(network);
     t->details = &DETAILS;
     TRY(link_classes_open(t, error));
-    return link_class_set_defaults(t, CLASS_UPLINK, UPLINK, error);
+    return link_class_set_defaults(t, CLASS_UPLINK, UPLINK_DEFAULTS, error);
 }
 
 FO_TOPOLOGY = {

@@ -6,10 +6,10 @@
 #include "backends/mpi/worker/native.h"
 #include "backends/mpi/worker/probe.h"
 #include "base/clock.h"
+#include "topo/host_names.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static handshake handshake_of(const group *world)
 {
@@ -57,7 +57,9 @@ static void send_handshake(worker_state *w, const group *world,
     info.uncertainty_ns = w->clocks.uncertainty_ns;
     const int64_t now_ns = clock_ns();
     rank_info own = {.offset_ns = line_at(&w->clocks.line, now_ns) - now_ns};
-    gethostname(own.node, sizeof own.node - 1);
+    const host_names names = host_names_own();
+    text_append(own.node, sizeof own.node, "%s", names.host);
+    text_append(own.slurm_node, sizeof own.slurm_node, "%s", names.slurm_node);
     const size_t count = w->pes.rank ? 0 : (size_t)w->pes.size;
     rank_info *const rank_infos = allocate_or_abort(count, sizeof own);
     PMPI_Gather(&own, sizeof own, MPI_BYTE, rank_infos, sizeof own, MPI_BYTE, 0, w->pes.comm);
