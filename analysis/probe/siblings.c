@@ -12,7 +12,7 @@
 
 enum {
     FULL_RATE = 1,
-    SLIGHTLY_SLOWED = -3,
+    SLIGHTLY_SLOWED = -1, /* as TCP often is on a busy host */
     SLOWED = -6,
     MERGE_AT = 16,
     APART_AT = 3 * SLOWED,
@@ -45,7 +45,7 @@ static float evidence(const survey *s, int a, int b, transfer seen)
     const double full_gbs = MIN(links_gbs, seen.limit_gbs);
     if (!is_slower(seen.gbs, full_gbs))
         return FULL_RATE;
-    return seen.gbs > full_gbs * 2 / 3 ? SLIGHTLY_SLOWED : SLOWED;
+    return seen.gbs > 0.6 * full_gbs ? SLIGHTLY_SLOWED : SLOWED;
 }
 
 /* Nothing may ever slow a slow host, which would then seem to be in every rack. */

@@ -91,7 +91,7 @@ static double fastest_host_gbs(const switch_tree *t)
 static bool has_uplink(const survey *s, int index, const uplink *u, bool are_halves)
 {
     const tree_node *const node = survey_node(s, index);
-    if (!is_slower(node->gbs, u->below_gbs))
+    if (node->gbs > 0.7 * u->below_gbs)
         return false;
     if (!node->may_be_faster)
         return true;

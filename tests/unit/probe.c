@@ -14,7 +14,7 @@ typedef struct network {
     int group[LEVELS][MAX_HOSTS];  /* by host: itself, its rack and its pod */
     double gbs[LEVELS][MAX_HOSTS]; /* by group: of its link upwards */
     double noise;                  /* the largest relative error of an ordinary rate */
-    unsigned stall_one_in;         /* so many rates are halved; 0 for none */
+    unsigned stall_one_in;         /* so many rates lose 5 to 45%; 0 for none */
     uint64_t random;
 } network;
 
@@ -70,7 +70,7 @@ static fo_status run_flows(void *context, const char *stage, const host_flow *fl
     for (size_t f = 0; f < count; f++) {
         gbs[f] *= 1 + net.noise * ((double)random_below(&net.random, 2001) / 1000 - 1);
         if (net.stall_one_in && random_below(&net.random, net.stall_one_in) == 0)
-            gbs[f] /= 2;
+            gbs[f] *= 0.55 + (double)random_below(&net.random, 400) / 1000;
     }
     return FO_OK;
 }
@@ -124,7 +124,7 @@ static bool has_rates(const switch_tree *t, int level)
     for (int host = 0; host < net.hosts; host++) {
         const tree_node *const n = &t->nodes[switches_ancestor(t, host, level)];
         const double ratio = n->gbs / net.gbs[level][net.group[level][host]];
-        if (ratio > 1.1 || (ratio < (net.stall_one_in ? 0.7 : 0.9) && !n->may_be_faster))
+        if (ratio > 1.1 || (ratio < (net.stall_one_in ? 0.6 : 0.9) && !n->may_be_faster))
             return false;
     }
     return true;
@@ -143,7 +143,7 @@ static bool is_right(int levels)
 static int start(void **state)
 {
     (void)state;
-    net = (network){.noise = 0.04, .stall_one_in = 10, .random = test_seed()};
+    net = (network){.noise = 0.04, .stall_one_in = 4, .random = test_seed()};
     return 0;
 }
 
@@ -157,7 +157,7 @@ static void uneven_racks_are_found(void **state)
     for (size_t i = 0; i < LENGTH(UPLINKS); i++) {
         int wrong = 0;
         for (int layout = 0; layout < LAYOUTS; layout++) {
-            net.stall_one_in = layout % 2 ? 10 : 0;
+            net.stall_one_in = layout % 2 ? 4 : 0;
             build(8 + below(24), 2, 6, UPLINKS[i]);
             wrong += !is_right(2);
         }
@@ -187,7 +187,7 @@ static void noise_makes_no_racks(void **state)
 {
     (void)state;
     net.noise = 0.08;
-    net.stall_one_in = 6;
+    net.stall_one_in = 2;
     int wrong = 0;
     for (int layout = 0; layout < LAYOUTS; layout++) {
         build(2 + layout % 30, MAX_HOSTS, MAX_HOSTS, 1);
@@ -240,7 +240,7 @@ static void rounds_grow_no_faster_than_the_hosts(void **state)
                  {256, 256, 256, 1, 3},
                  {256, 32, 32, 8, 4},
                  {1024, 16, 48, 1, 3}};
-    net.stall_one_in = 30;
+    net.stall_one_in = 10;
     for (size_t i = 0; i < LENGTH(CASES); i++) {
         const int racks = build(CASES[i].hosts, CASES[i].least, CASES[i].most, CASES[i].uplink_gbs);
         const switch_tree t = infer();
