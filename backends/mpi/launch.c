@@ -104,18 +104,44 @@ void mpi_launch_output(const mpi_launch *m, char *text, size_t size)
     }
 }
 
+/* Consecutive ranks should fill each node, so a rank's host, which is named by its lowest rank,
+ * follows from its number. */
+static void check_pes_per_node(const mpi_launch *m, strings *warnings)
+{
+    const int per_node = m->settings->pes_per_node, ranks = m->job->placement->ranks;
+    int stray = 0, nodes = 0, sharers = 0;
+    while (stray < ranks && m->locations[stray].host == stray - stray % per_node)
+        stray++;
+    if (stray == ranks)
+        return;
+    const int host = m->locations[stray].host, expected = (ranks - 1) / per_node + 1;
+    for (int rank = 0; rank < ranks; rank++) {
+        nodes += m->locations[rank].host == rank;
+        sharers += m->locations[rank].host == host;
+    }
+    if (sharers > per_node)
+        strings_add(warnings, "pes_per_node is %d, but the launcher put %d ranks on one node",
+                    per_node, sharers);
+    else if (nodes > expected)
+        strings_add(warnings,
+                    "pes_per_node is %d, but the launcher spread %d ranks over %d nodes, not %d",
+                    per_node, ranks, nodes, expected);
+    else
+        strings_add(warnings,
+                    "pes_per_node is %d, but the launcher did not fill the nodes in rank order: "
+                    "ranks %d and %d %s",
+                    per_node, stray % per_node ? stray - 1 : host, stray,
+                    stray % per_node ? "are on different nodes" : "share a node");
+}
+
 void mpi_launch_warnings(const mpi_launch *m, strings *warnings)
 {
     char printed[sizeof(fo_error)];
     mpi_launch_output(m, printed, sizeof printed);
     if (*printed)
         strings_add(warnings, "the launcher said: %s", printed);
-    int on_first_host = 0;
-    for (int rank = 0; rank < m->handshake.ranks; rank++)
-        on_first_host += m->locations[rank].host == m->locations[0].host;
-    if (m->settings->pes_per_node && on_first_host > m->settings->pes_per_node)
-        strings_add(warnings, "pes_per_node is %d, but the launcher put %d ranks on one node",
-                    m->settings->pes_per_node, on_first_host);
+    if (m->settings->pes_per_node)
+        check_pes_per_node(m, warnings);
 }
 
 static fo_status explain_end(const mpi_launch *m, fo_error *error)

@@ -87,19 +87,79 @@ static bool mentions(const strings *words, const char *placeholder)
     return false;
 }
 
-static bool has_count(const strings *words)
+/* The index of the first word that names a known launcher, or else 0. The words before it are
+ * wrappers, such as `nice -n 5`, whose options say nothing about ranks. */
+static size_t skip_wrappers(const strings *words)
 {
-    static const char *const FLAGS[] = {"-n", "-np", "--np", "--n", "--ntasks"};
-    for (size_t i = 1; i < words->count; i++)
-        for (size_t j = 0; j < LENGTH(FLAGS); j++) {
-            if (!starts_with(words->items[i], FLAGS[j]))
+    static const char *const KNOWN[] = {"srun", "mpiexec", "mpirun", "orterun", "prterun"};
+    for (size_t i = 0; i < words->count; i++) {
+        const char *const word = words->items[i], *const name = basename(word);
+        const bool is_assignment = word[strcspn(word, "=/")] == '=';
+        for (size_t j = 0; !is_assignment && j < LENGTH(KNOWN); j++)
+            if (starts_with(name, KNOWN[j]) && strcspn(name, ".-") == strlen(KNOWN[j]))
+                return i;
+    }
+    return 0;
+}
+
+/* Whether the launcher is given one of `names`, which ends with NULL. An option's value is the next
+ * word, or follows `=`, or follows a one-letter option directly. */
+static bool has_option(const strings *launcher, bool needs_number, const char *const *names)
+{
+    for (size_t i = 1; i < launcher->count; i++)
+        for (const char *const *name = names; *name; name++) {
+            if (!starts_with(launcher->items[i], *name))
                 continue;
-            const char *value = words->items[i] + strlen(FLAGS[j]);
-            value = !*value && i + 1 < words->count ? words->items[i + 1] : value + (*value == '=');
-            if (isdigit((unsigned char)*value))
+            const char *value = launcher->items[i] + strlen(*name);
+            if (!*value && i + 1 < launcher->count)
+                value = launcher->items[i + 1];
+            else if (*value == '=')
+                value++;
+            else if (strlen(*name) > strlen("-n"))
+                continue;
+            if (!needs_number || isdigit((unsigned char)*value))
                 return true;
         }
-    return mentions(words, PES);
+    return false;
+}
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define HAS_OPTION(launcher, ...) has_option(launcher, false, NAMES(__VA_ARGS__))
+
+static bool has_count(const strings *launcher)
+{
+    return has_option(launcher, true, NAMES("-n", "-np", "--np", "--n", "--ntasks")) ||
+           mentions(launcher, PES);
+}
+
+/* To srun, --ntasks-per-node is only a maximum. Without --nodes it spreads the ranks over the whole
+ * allocation, and without planes it evens out nodes that the ranks do not fill. */
+static fo_status choose_srun_placement(const strings *launcher, int ranks, int per_node,
+                                       strings *flags, fo_error *error)
+{
+    const int nodes = (ranks - 1) / per_node + 1;
+    if (!HAS_OPTION(launcher, "-N", "--nodes", "-w", "--nodelist", "-F", "--nodefile") &&
+        !strings_add(flags, "--nodes=%d", nodes))
+        return FAIL_MEMORY(error);
+    if (!mentions(launcher, PES_PER_NODE) &&
+        !HAS_OPTION(launcher, "--ntasks-per-node", "--tasks-per-node"))
+        TRY(launcher_split("--ntasks-per-node=" PES_PER_NODE, flags, error));
+    if (nodes > 1 && ranks % per_node && !HAS_OPTION(launcher, "-m", "--distribution"))
+        TRY(launcher_split("--distribution=plane=" PES_PER_NODE, flags, error));
+    return FO_OK;
+}
+
+/* Open MPI refuses a second mapping. MPICH's -map-by only orders the ranks within a node. */
+static fo_status choose_mpiexec_placement(const strings *launcher, strings *flags, fo_error *error)
+{
+    const bool is_open_mpi = starts_with(MPI_PER_NODE_FLAGS, "--map-by");
+    const bool is_given =
+        is_open_mpi ? HAS_OPTION(launcher, "--map-by", "-map-by", "-N", "--npernode", "-npernode",
+                                 "--npersocket", "-npersocket", "--rankfile", "-rankfile", "-rf")
+                    : HAS_OPTION(launcher, "-ppn", "--ppn", "-perhost");
+    return is_given || mentions(launcher, PES_PER_NODE)
+               ? FO_OK
+               : launcher_split(MPI_PER_NODE_FLAGS, flags, error);
 }
 
 static bool fill_in(strings *words, const char *placeholder, int value)
@@ -116,19 +176,50 @@ static bool fill_in(strings *words, const char *placeholder, int value)
     return true;
 }
 
+/* Moves the words from `first` on to before the word at `position`. */
+static void move_back(strings *words, size_t first, size_t position)
+{
+    for (; first < words->count; first++, position++) {
+        char *const word = words->items[first];
+        memmove(words->items + position + 1, words->items + position,
+                (first - position) * sizeof word);
+        words->items[position] = word;
+    }
+}
+
+/* Adds the flags that the line lacks. srun's follow its name, since its line may end in a wrapper
+ * for the ranks. Some mpiexecs take -n only after their other options, so theirs come last. */
+static fo_status add_flags(const backend_settings *settings, int ranks, strings *words,
+                           strings *flags, fo_error *error)
+{
+    const size_t start = skip_wrappers(words), end = words->count;
+    const strings launcher = {.items = words->items + start, .count = end - start};
+    const bool is_srun = strcmp(basename(launcher.items[0]), "srun") == 0;
+    const int per_node = settings->pes_per_node;
+    if (per_node)
+        TRY(is_srun ? choose_srun_placement(&launcher, ranks, per_node, flags, error)
+                    : choose_mpiexec_placement(&launcher, flags, error));
+    if (!settings->launcher)
+        TRY(launcher_split(MPI_COUNT_FLAG " " PES, flags, error));
+    else if (!has_count(&launcher))
+        TRY(launcher_split("-n " PES, flags, error));
+    for (size_t i = 0; i < flags->count; i++)
+        if (!strings_add(words, "%s", flags->items[i]))
+            return FAIL_MEMORY(error);
+    if (is_srun)
+        move_back(words, end, start + 1);
+    return FO_OK;
+}
+
 static fo_status add_counts(const backend_settings *settings, int ranks, strings *words,
                             fo_error *error)
 {
-    const bool is_srun = strcmp(basename(words->items[0]), "srun") == 0;
     if (!settings->pes_per_node && mentions(words, PES_PER_NODE))
         return FAIL(error, FO_BAD_INPUT, "the launcher has " PES_PER_NODE "; give pes_per_node");
-    if (settings->pes_per_node && !mentions(words, PES_PER_NODE))
-        TRY(launcher_split(is_srun ? "--ntasks-per-node=" PES_PER_NODE : MPI_PER_NODE_FLAGS, words,
-                           error));
-    if (!settings->launcher)
-        TRY(launcher_split(MPI_COUNT_FLAG " " PES, words, error));
-    else if (!has_count(words))
-        TRY(launcher_split("-n " PES, words, error));
+    strings flags = {0};
+    const fo_status status = add_flags(settings, ranks, words, &flags, error);
+    strings_free(&flags);
+    TRY(status);
     return fill_in(words, PES, ranks) && fill_in(words, PES_PER_NODE, settings->pes_per_node)
                ? FO_OK
                : FAIL_MEMORY(error);

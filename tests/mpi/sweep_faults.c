@@ -172,9 +172,16 @@ static void a_users_line_gets_its_counts(void **state)
     (void)state;
     write_script("#!/bin/sh\nprintf '<%s>' \"$@\"; exit 1\n");
     assert_int_equal(link("launch", "srun"), 0);
+    assert_int_equal(link("launch", "mpirun.any"), 0);
     const char *cases[][2] = {
-        {"./srun -N 2", ": <-N><2><--ntasks-per-node=3><-n><2></"},
-        {"./srun --ntasks=2 -x{pes_per_node}", ": <--ntasks=2><-x3></"},
+        {"./srun -N 2", ": <--ntasks-per-node=3><-n><2><-N><2></"},
+        {"./srun --ntasks=2 -x{pes_per_node}", ": <--nodes=1><--ntasks=2><-x3></"},
+        {"env A=/bin/mpirun ./srun", ": <--nodes=1><--ntasks-per-node=3><-n><2></"},
+        {"nice -n 5 ./srun nice", ": <--nodes=1><--ntasks-per-node=3><-n><2><nice></"},
+        {"./srun -wn1 --ntasks-per-node 2 -n2", ": <-wn1><--ntasks-per-node><2><-n2></"},
+        {"nice -n 5 ./mpirun.any -N 1 -ppn 1", ": <-N><1><-ppn><1><-n><2></"},
+        {"./mpirun.any -npernode 1 -perhost 1", ": <-npernode><1><-perhost><1><-n><2></"},
+        {"./mpirun.any --map-by=core -ppn 1 -np 2", ": <--map-by=core><-ppn><1><-np><2></"},
         {"./launch 'a b' c\\ \"d\" $HOME {pes}x{pes_per_node}", ": <a b><c d><$HOME><2x3></"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++)
