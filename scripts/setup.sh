@@ -32,6 +32,8 @@ is_present() {
     libcmocka-dev) has_library cmocka ;;
     openmpi-bin) has_program mpiexec.openmpi ;;
     iproute2) PATH=$PATH:/usr/sbin has_program ip ;;
+    slurmd | slurmctld) PATH=$PATH:/usr/sbin has_program "$1" ;;
+    slurm-client) has_program srun ;;
     mpich) has_program mpiexec.mpich ;;
     gnuplot-nox) has_program gnuplot ;;
     locales) [[ -f /usr/share/i18n/locales/tr_TR ]] ;;
@@ -85,11 +87,30 @@ set_up_for_running() {
     has_program mpicc || install_missing "${openmpi_packages[@]}" || say "Going on without MPI."
 }
 
+# Debian enables the services of the packages that it installs. scripts/testbed starts its own
+# daemons, so the services that are new here are switched off again.
+install_slurm() {
+    local service new=() as_root=()
+    # On a machine of a real cluster, new daemons would start with that cluster's configuration.
+    [[ ! -e /etc/slurm/slurm.conf ]] || return 0
+    for service in slurmctld slurmd munge; do
+        is_installed "$service" || new+=("$service")
+    done
+    install_missing slurmctld slurmd slurm-client || return
+    ((EUID == 0)) || as_root=(sudo)
+    for service in "${new[@]}"; do
+        is_installed "$service" || continue
+        "${as_root[@]}" invoke-rc.d "$service" stop >&2 || say "Could not stop $service."
+        "${as_root[@]}" update-rc.d "$service" disable >&2 || say "Could not disable $service."
+    done
+}
+
 # Installs what the tests need, and any further packages named. Where Debian's two MPIs cannot be
 # had, the system's own will do.
 set_up_for_testing() {
     install_missing "${build_packages[@]}" "${plot_packages[@]}" libcmocka-dev locales "$@" ||
         die "cannot go on without those packages"
+    install_slurm || say "Going on without Slurm."
     install_missing "${openmpi_packages[@]}" libmpich-dev mpich gfortran iproute2 && return
     has_program mpicc || die "cannot go on without an MPI"
     say "Going on with the MPI that is here."

@@ -8,7 +8,7 @@
 static void an_offset_clock_is_found_and_every_transport_works(void **state)
 {
     (void)state;
-    skip_if(shell(OFFSET_HOSTS "true").status == NO_TESTBED, "network namespaces cannot be made");
+    skip_without_testbed(shell(OFFSET_HOSTS "true"));
     const char *launcher = "env OMPI_MCA_osc=pt2pt " OFFSET_HOSTS ON_LOOPBACK;
     expect_exit(0, sweep_on(launcher, "out", "--pes=2", EVERY_TRANSPORT, "--no-skips",
                             "--collective=bcast,allreduce,barrier", "--algorithms=binomial,auto",
@@ -34,7 +34,7 @@ static void an_offset_clock_is_found_and_every_transport_works(void **state)
 static void algorithms_see_which_ranks_share_a_host(void **state)
 {
     (void)state;
-    skip_if(shell(TWO_HOSTS("1") "true").status == NO_TESTBED, "network namespaces cannot be made");
+    skip_without_testbed(shell(TWO_HOSTS("1") "true"));
     char *here = getcwd(NULL, 0);
     setenv("XDG_CACHE_HOME", here, 1);
     free(here);

@@ -2,6 +2,8 @@
 #ifndef TESTS_MPI_SUPPORT_TESTBED_H
 #define TESTS_MPI_SUPPORT_TESTBED_H
 
+#include "tests/support/command.h"
+
 /* Links have no limit unless later options give one. */
 #define TESTBED                                                                                    \
     "'" FANOUT_SOURCE "/scripts/testbed' --mpi " MPI_LIBRARY " --host-mbit 0 --uplink-mbit 0 "
@@ -9,5 +11,10 @@
 
 /* The script's status where the machine cannot make the hosts. */
 enum { NO_TESTBED = 77 };
+
+static inline void skip_without_testbed(finished run)
+{
+    skip_if(run.status == NO_TESTBED, run.err);
+}
 
 #endif
