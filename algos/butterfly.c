@@ -358,3 +358,10 @@ void butterfly_allgather(fo_schedule *s, const fo_call *c, fold f, const butterf
     fo_round(s, INT64_MAX);
     fold_out(s, c, f);
 }
+
+void radix_reduce_scatter(fo_schedule *s, const fo_call *c, int radix)
+{
+    const fold f = fold_for_radix(team_of_all(c), radix);
+    const butterfly b = butterfly_farthest_first(f, radix);
+    butterfly_reduce_scatter(s, c, f, &b, 1);
+}

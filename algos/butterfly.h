@@ -42,4 +42,7 @@ butterfly butterfly_farthest_first(fold f, int radix);
 /* A reduce or allreduce on one butterfly whose groups are at distance 1, radix, radix^2... */
 void radix_reduction(fo_schedule *s, const fo_call *c, team t, int radix);
 
+/* A reduce-scatter among all PEs, on one butterfly whose groups are at falling distances. */
+void radix_reduce_scatter(fo_schedule *s, const fo_call *c, int radix);
+
 #endif

@@ -6,10 +6,7 @@
 
 static void pairwise(fo_schedule *s, const fo_call *c)
 {
-    const int radix = c->pes + 1;
-    const fold f = fold_for_radix(team_of_all(c), radix);
-    const butterfly b = butterfly_farthest_first(f, radix);
-    butterfly_reduce_scatter(s, c, f, &b, 1);
+    radix_reduce_scatter(s, c, c->pes + 1);
 }
 
 FO_ALGORITHM = {

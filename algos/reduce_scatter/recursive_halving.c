@@ -8,10 +8,7 @@
 
 static void recursive_halving(fo_schedule *s, const fo_call *c)
 {
-    const int radix = fo_value(c, "radix");
-    const fold f = fold_for_radix(team_of_all(c), radix);
-    const butterfly b = butterfly_farthest_first(f, radix);
-    butterfly_reduce_scatter(s, c, f, &b, 1);
+    radix_reduce_scatter(s, c, fo_value(c, "radix"));
 }
 
 FO_ALGORITHM = {
