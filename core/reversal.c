@@ -7,8 +7,11 @@
 #include "base/memory.h"
 #include "core/channels.h"
 #include "core/recorder.h"
+#include "core/verify/spans.h"
 
 #include <stdlib.h>
+
+enum { SUM_BUFFERS = 4 }; /* a power of two above FO_TMP + 1, so that no span's `id` wraps to 0 */
 
 /* The partial result for a range of the allgather's buffers is at `sum`, in the reduce-scatter's.
  */
@@ -17,9 +20,9 @@ typedef struct partial {
 } partial;
 
 typedef struct reversed_pe {
-    uint32_t end;      /* the allgather's steps from here on have been reversed */
-    partial *partials; /* disjoint, and in no order */
-    size_t partial_count, partial_capacity;
+    uint32_t end;                  /* the allgather's steps from here on have been reversed */
+    span_map partials[FO_TMP + 1]; /* by the allgather's buffer */
+    bool is_ready;                 /* it is in the list of PEs that may be able to go on */
     step *steps;
     size_t length, capacity;
     size_t tmp; /* tmp is free from here on */
@@ -38,6 +41,10 @@ typedef struct reversal {
     uint32_t *last_sent; /* by channel: the last put or signal not yet answered, plus 1 */
     sent_step *sent;     /* by step */
     reversed_pe *pes;
+    int *ready;
+    int ready_count;
+    span_pool pool;
+    uint32_t partials_made;
     partial *replies;
     size_t reply_count, reply_capacity;
     bool lacks_memory;
@@ -70,32 +77,36 @@ static partial part_of(partial x, size_t first, size_t end)
                      fo_slice(x.sum, from - x.range.first, count)};
 }
 
+static void set_span(reversal *v, reversed_pe *p, fo_range range, span_value value)
+{
+    v->lacks_memory |= spans_set(&v->pool, &p->partials[range.buffer], range.first,
+                                 range.first + range.count, value, NULL) != FO_OK;
+}
+
+/* Each partial result has its own `id`, so that it stays a message of its own. The low bits give
+ * the buffer of its sum. */
 static void keep(reversal *v, reversed_pe *p, partial x)
 {
-    if (!x.range.count)
-        return;
-    if (RESERVE(p->partials, p->partial_capacity, p->partial_count + 1))
-        p->partials[p->partial_count++] = x;
-    else
-        v->lacks_memory = true;
+    set_span(v, p, x.range,
+             (span_value){.shift = (int64_t)x.sum.first - (int64_t)x.range.first,
+                          .id = v->partials_made++ * SUM_BUFFERS + x.sum.buffer + 1});
 }
 
 /* Removes the first partial result within `range`. Returns false if there is none. */
 static bool take(reversal *v, reversed_pe *p, fo_range range, partial *taken)
 {
-    partial *first = NULL;
-    for (size_t i = 0; range.count && i < p->partial_count; i++)
-        if (ranges_overlap(p->partials[i].range, range) &&
-            (!first || p->partials[i].range.first < first->range.first))
-            first = &p->partials[i];
-    if (!first)
-        return false;
-    const partial whole = *first;
-    *first = p->partials[--p->partial_count];
-    keep(v, p, part_of(whole, 0, range.first));
-    keep(v, p, part_of(whole, range.first + range.count, SIZE_MAX));
-    *taken = part_of(whole, range.first, range.first + range.count);
-    return true;
+    const size_t limit = range.first + range.count;
+    for (size_t at = range.first, end; at < limit && !v->lacks_memory; at = end) {
+        end = limit;
+        const span_value x = spans_get(&v->pool, &p->partials[range.buffer], at, &end);
+        if (!x.id)
+            continue;
+        *taken = (partial){{range.buffer, at, end - at},
+                           {(fo_buffer)((x.id - 1) % SUM_BUFFERS), at + (size_t)x.shift, end - at}};
+        set_span(v, p, taken->range, (span_value){0});
+        return true;
+    }
+    return false;
 }
 
 /* The allgather's src is the reduce-scatter's dst. */
@@ -143,6 +154,13 @@ static void answer_put(reversal *v, reversed_pe *p, int sender, uint32_t index)
     v->sent[index].end_replies = v->reply_count;
 }
 
+static void make_ready(reversal *v, int pe)
+{
+    if (!v->pes[pe].is_ready)
+        v->ready[v->ready_count++] = pe;
+    v->pes[pe].is_ready = true;
+}
+
 /* A wait becomes a message with the partial results for all that landed by it. */
 static void reverse_wait(reversal *v, reversed_pe *p, uint32_t index)
 {
@@ -152,6 +170,7 @@ static void reverse_wait(reversal *v, reversed_pe *p, uint32_t index)
     while ((*last = v->sent[*last - 1].previous) && steps[*last - 1].kind == STEP_PUT)
         answer_put(v, p, steps[index].peer, *last - 1);
     emit(v, p, STEP_SIGNAL, steps[index].peer, NULL);
+    make_ready(v, steps[index].peer);
 }
 
 /* Returns false at a signal, if the peer has yet to say what comes back for it. */
@@ -173,6 +192,12 @@ static bool reverse_step(reversal *v, reversed_pe *p, uint32_t index)
     return true;
 }
 
+static void copy_results(reversal *v, reversed_pe *p, fo_range src)
+{
+    for (partial x; take(v, p, src, &x);)
+        emit(v, p, STEP_COPY, -1, (fo_range[]){result_range(x), x.sum});
+}
+
 static void reverse_lists(reversal *v)
 {
     const schedule *const g = v->allgather;
@@ -186,14 +211,17 @@ static void reverse_lists(reversal *v)
     for (int pe = 0; pe < schedule_pes(g); pe++) {
         v->pes[pe].end = g->start[pe + 1];
         keep(v, &v->pes[pe], (partial){{FO_DST, 0, count}, {FO_SRC, 0, count}});
+        make_ready(v, pe);
     }
-    for (bool advanced = true; advanced && !v->lacks_memory;) {
-        advanced = false;
-        for (int pe = 0; pe < schedule_pes(g); pe++)
-            for (reversed_pe *p = &v->pes[pe];
-                 p->end > g->start[pe] && reverse_step(v, p, p->end - 1); p->end--)
-                advanced = true;
+    while (v->ready_count && !v->lacks_memory) {
+        const int pe = v->ready[--v->ready_count];
+        reversed_pe *const p = &v->pes[pe];
+        p->is_ready = false;
+        while (p->end > g->start[pe] && reverse_step(v, p, p->end - 1))
+            p->end--;
     }
+    for (int pe = 0; pe < schedule_pes(g); pe++)
+        copy_results(v, &v->pes[pe], request_input(&g->request, pe));
 }
 
 static void reversed_list(fo_schedule *s, const fo_call *c, const void *data)
@@ -201,9 +229,6 @@ static void reversed_list(fo_schedule *s, const fo_call *c, const void *data)
     const reversed_pe *const p = (const reversed_pe *)data + c->pe;
     for (size_t i = 0; i < p->length; i++)
         record_again(s, &p->steps[i]);
-    for (size_t i = 0; i < p->partial_count; i++)
-        if (p->partials[i].range.buffer == FO_SRC)
-            fo_copy(s, result_range(p->partials[i]), p->partials[i].sum);
 }
 
 fo_status reversal_record(const fo_call *call, const schedule *allgather, schedule *s)
@@ -214,15 +239,16 @@ fo_status reversal_record(const fo_call *call, const schedule *allgather, schedu
     v.last_sent = allocate(v.channels.count, sizeof *v.last_sent);
     v.sent = allocate(schedule_length(allgather), sizeof *v.sent);
     v.pes = allocate((size_t)call->pes, sizeof *v.pes);
-    v.lacks_memory = !v.last_sent || !v.sent || !v.pes;
+    v.ready = allocate((size_t)call->pes, sizeof *v.ready);
+    v.lacks_memory = !v.last_sent || !v.sent || !v.pes || !v.ready;
     if (status == FO_OK && !v.lacks_memory)
         reverse_lists(&v);
     if (status == FO_OK)
         status = v.lacks_memory ? FAIL_MEMORY(error) : record_lists(call, reversed_list, v.pes, s);
-    for (int pe = 0; v.pes && pe < call->pes; pe++) {
-        free(v.pes[pe].partials);
+    for (int pe = 0; v.pes && pe < call->pes; pe++)
         free(v.pes[pe].steps);
-    }
+    free(v.ready);
+    free(v.pool.words);
     free(v.pes);
     free(v.sent);
     free(v.last_sent);
