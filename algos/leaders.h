@@ -7,13 +7,16 @@
 
 #include "algos/team.h"
 
-/* The part of the descriptor that all such algorithms share. */
-#define LEADERS_DESCRIPTOR                                                                         \
+/* The parts of the descriptor that such algorithms share. A scan has its own restriction, since it
+ * cannot reorder the PEs. */
+#define LEADERS_PARAMETERS                                                                         \
     .parameters = {{"level", "the topology's level whose groups are used", 0, 0, 15},              \
-                   {"group", "PEs in a group; 0 to take them from the level", 0, 0, 1 << 20}},     \
-    .restriction = "needs `group`, or a level whose groups are equal runs of PEs, as they may be " \
-                   "with order=locality",                                                          \
-    .refuses = lacks_groups
+                   {"group", "PEs in a group; 0 to take them from the level", 0, 0, 1 << 20}}
+#define NEEDS_GROUPS "needs `group`, or a level whose groups are equal runs of PEs"
+#define LEADERS_DESCRIPTOR                                                                         \
+    LEADERS_PARAMETERS,                                                                            \
+        .restriction = NEEDS_GROUPS "; order=locality makes runs of scattered groups",             \
+        .refuses = lacks_groups
 
 bool lacks_groups(const fo_call *c);
 

@@ -59,5 +59,7 @@ FO_ALGORITHM = {
     .summary = "recursive doubling in each group and among leaders",
     .collectives = FO_SCAN | FO_EXSCAN,
     .steps = smp_doubling,
-    LEADERS_DESCRIPTOR,
+    LEADERS_PARAMETERS,
+    .restriction = NEEDS_GROUPS,
+    .refuses = lacks_groups,
 };

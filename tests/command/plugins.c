@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "tests/support/sweep.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -64,6 +65,21 @@ static void a_fault_fails_only_its_own_points(void **state)
     }
 }
 
+static void a_plugin_takes_order_unless_it_has_its_own(void **state)
+{
+    (void)state;
+    static const char SHOW[] = "show --topology fattree:4 --set 0+4+1 --algorithm";
+    char line[120];
+    write_plugin("", "if (fo_group(c, 1, 0) != fo_group(c, 0, 0)) abort()", TREE);
+    snprintf(line, sizeof line, "%s p.c:order=locality", SHOW);
+    assert_holds(expect_exit(0, run_line(line)).out, "p.c:segment=0:window=4:order=locality");
+    write_plugin("", "if (fo_value(c, \"order\") != 3) abort()",
+                 TREE ", .parameters = {{\"order\", \"its own\", 1, 1, 9}}");
+    assert_holds(expect_exit(2, run_line(line)).err, "p.c: order: ");
+    snprintf(line, sizeof line, "%s p.c:order=3", SHOW);
+    assert_holds(expect_exit(0, run_line(line)).out, "p.c:order=3:segment=0:window=4\n");
+}
+
 static void a_file_that_cannot_be_used_is_bad_input(void **state)
 {
     (void)state;
@@ -114,6 +130,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_fault_fails_only_its_own_points),
+        test_in_folder(a_plugin_takes_order_unless_it_has_its_own),
         test_in_folder(a_file_that_cannot_be_used_is_bad_input),
         test_in_folder(the_cache_is_private_and_follows_included_files),
         test_in_folder(a_cache_that_others_can_write_is_not_used),
