@@ -16,21 +16,21 @@ int next_factor(int count, int radix)
 
 static int pe_of(const fo_call *c, const numbering *n, int number)
 {
-    if (!n->by_grid)
+    if (!n->dimensions)
         return number;
     int pe = c->pe;
     for (int d = 0; d < n->digits; number /= n->radix[d++])
-        pe = fo_moved(c, pe, n->digits - 1 - d, number % n->radix[d]);
+        pe = fo_moved(c, pe, n->dimensions[n->digits - 1 - d], number % n->radix[d]);
     return pe;
 }
 
 static int own_number(const fo_call *c, const numbering *n)
 {
-    if (!n->by_grid)
+    if (!n->dimensions)
         return c->pe;
     int number = 0;
     for (int d = n->digits - 1; d >= 0; d--)
-        number = number * n->radix[d] + fo_place(c, c->pe, n->digits - 1 - d);
+        number = number * n->radix[d] + fo_place(c, c->pe, n->dimensions[n->digits - 1 - d]);
     return number;
 }
 

@@ -10,8 +10,10 @@ enum { MAX_DIGITS = 32 };
 typedef struct numbering {
     int digits;            /* at least 1 */
     int radix[MAX_DIGITS]; /* the least significant first; their product is P */
-    bool by_grid; /* the digits are a PE's places, the last dimension first; otherwise a PE's number
-                     is its position */
+
+    /* Optional: the digits are a PE's places in these dimensions of the grid, the most significant
+     * first. Otherwise a PE's number is its position. */
+    const int *dimensions;
 } numbering;
 
 /* The largest factor of `count` up to the radix, or else the smallest one above it. */

@@ -1,5 +1,6 @@
 #include "algos/rings.h"
 
+#include "core/dimensions.h"
 #include "core/workspace.h"
 
 static ring team_ring(const fo_call *c, team t, int direction, fo_range part)
@@ -96,11 +97,12 @@ bool is_not_box(const fo_call *c)
     return !fo_grid_of(c)->is_box;
 }
 
-/* The PEs' blocks in the order of their grid, dimension 0 first, so that each message is one
- * range. */
+/* The PEs' blocks in the order of their grid, so that each message is one range. The costliest
+ * dimension varies fastest, and so has the shortest messages. */
 typedef struct grid_order {
     const fo_grid *grid; /* NULL for one ring of all PEs */
     int dimensions;
+    const int *by_cost; /* the grid's dimensions */
     size_t *starts;
     int own;          /* this PE's index */
     bool is_pe_order; /* so the blocks need no rearranging */
@@ -109,16 +111,19 @@ typedef struct grid_order {
 static int pe_at(const fo_call *c, const grid_order *o, int index)
 {
     int pe = o->grid ? 0 : index;
-    for (int d = 0; o->grid && d < o->dimensions; index /= o->grid->extent[d++])
-        pe = fo_moved(c, pe, d, index);
+    for (int d = 0; o->grid && d < o->dimensions; index /= o->grid->extent[o->by_cost[d++]])
+        pe = fo_moved(c, pe, o->by_cost[d], index);
     return pe;
 }
 
 static grid_order order_blocks(const fo_call *c, bool by_dimension)
 {
     const fo_grid *const grid = by_dimension ? fo_grid_of(c) : NULL;
-    grid_order o = {grid, grid ? grid->dimensions : 1, offsets_workspace(c, (size_t)c->pes + 1), 0,
-                    true};
+    grid_order o = {.grid = grid,
+                    .dimensions = grid ? grid->dimensions : 1,
+                    .by_cost = grid ? dimensions_of(c)->costliest_first : NULL,
+                    .starts = offsets_workspace(c, (size_t)c->pes + 1),
+                    .is_pe_order = true};
     if (!o.starts)
         return o;
     o.starts[0] = 0;
@@ -136,13 +141,14 @@ static fo_range ordered_block(const grid_order *o, fo_range vector, int index)
     return fo_slice(vector, o->starts[index], o->starts[index + 1] - o->starts[index]);
 }
 
-/* A PE is the member before its place, so the block of its place is its ring's result. */
-static ring line_of(const fo_call *c, const grid_order *o, fo_range vector, int dimension)
+/* A PE is the member before its place, so the block of its place is its ring's result. `rank` is an
+ * index into o->by_cost. */
+static ring line_of(const fo_call *c, const grid_order *o, fo_range vector, int rank)
 {
     int stride = 1;
-    for (int d = 0; o->grid && d < dimension; d++)
-        stride *= o->grid->extent[d];
-    const int size = o->grid ? o->grid->extent[dimension] : c->pes;
+    for (int d = 0; o->grid && d < rank; d++)
+        stride *= o->grid->extent[o->by_cost[d]];
+    const int size = o->grid ? o->grid->extent[o->by_cost[rank]] : c->pes;
     const int place = o->own / stride % size, first = o->own - o->own % (stride * size);
     const size_t start = o->starts[first];
     return (ring){.size = size,

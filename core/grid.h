@@ -2,7 +2,7 @@
 #ifndef CORE_GRID_H
 #define CORE_GRID_H
 
-#include "fanout/algorithm.h"
+#include "core/dimensions.h"
 
 /* Cells are numbered by row: the last dimension varies fastest. */
 typedef struct grid {
@@ -10,6 +10,8 @@ typedef struct grid {
     int stride[FO_MAX_DIMENSIONS];
     int *cell_of; /* by PE */
     int *pe_in;   /* by cell */
+    bool is_ranked;
+    dimension_ranking ranking; /* computed apart from the rest, by dimensions_of */
 } grid;
 
 /* Accepts a zeroed grid. */

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "core/context.h"
+#include "core/dimensions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,6 +101,7 @@ void locality_free(locality *l)
 
 typedef struct set_position {
     const pe_set *set;
+    const int *dimensions; /* in the order in which they are compared */
     int position;
 } set_position;
 
@@ -107,7 +109,8 @@ static int by_coordinates(const void *left, const void *right)
 {
     const set_position *const a = left, *const b = right;
     const topology *const t = a->set->topology;
-    for (int d = 0; d < t->network.dimensions; d++) {
+    for (int i = 0; i < t->network.dimensions; i++) {
+        const int d = a->dimensions[i];
         const int difference = topology_coordinate(t, a->set->members[a->position], d) -
                                topology_coordinate(t, b->set->members[b->position], d);
         if (difference)
@@ -118,11 +121,13 @@ static int by_coordinates(const void *left, const void *right)
 
 static fo_status sort_by_coordinates(const pe_set *set, int *order, fo_error *error)
 {
+    dimension_ranking ranking;
+    TRY(dimensions_rank(set, &ranking, error));
     set_position *const pes = allocate((size_t)set->size, sizeof *pes);
     if (!pes)
         return FAIL_MEMORY(error);
     for (int i = 0; i < set->size; i++)
-        pes[i] = (set_position){set, i};
+        pes[i] = (set_position){set, ranking.costliest_first, i};
     qsort(pes, (size_t)set->size, sizeof *pes, by_coordinates);
     for (int i = 0; i < set->size; i++)
         order[i] = pes[i].position;

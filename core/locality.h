@@ -37,8 +37,8 @@ static inline const pe_group *locality_next_sibling(const locality *l, int group
 void locality_free(locality *l);
 
 /* Fills `order` with the set's positions in locality order. That is locality.order if the topology
- * has levels, and otherwise the order of the PEs' coordinates, of which the last varies fastest. A
- * topology with neither is FO_UNSUPPORTED. */
+ * has levels, and otherwise the order of the PEs' coordinates, of which the cheapest varies
+ * fastest. A topology with neither is FO_UNSUPPORTED. */
 fo_status locality_order(const pe_set *set, int *order, fo_error *error);
 
 /* For a built-in algorithm's `steps`, `tree` or `stages`. It is computed once for the whole

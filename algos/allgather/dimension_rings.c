@@ -1,5 +1,6 @@
-/* A ring allgather along each dimension in turn, of all the blocks that the earlier ones gathered.
- * The bytes are one ring's, but the rounds add up the extents where one ring multiplies them.
+/* A ring allgather along each dimension in turn, from the costliest, of all the blocks that the
+ * earlier ones gathered. The bytes are one ring's, but the rounds add up the extents where one ring
+ * multiplies them.
  *
  * Source: each line runs allgather_intra_ring.c of MPICH. */
 #include "algos/rings.h"

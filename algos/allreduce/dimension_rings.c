@@ -1,9 +1,11 @@
 /* A ring reduce-scatter along each dimension in turn, each on the block that the last one left,
- * then allgathers (or gathers) in reverse. The bytes are one ring's, but the rounds add up the
- * extents where one ring multiplies them. On a mesh, a ring closes over the idle backward links.
+ * so the cheapest goes first; then allgathers (or gathers) in reverse. The bytes are one ring's,
+ * but the rounds add up the extents where one ring multiplies them. On a mesh, a ring closes over
+ * the idle backward links.
  *
  * Source: each line runs the ring in coll_base_allreduce.c of Open MPI. */
 #include "algos/rings.h"
+#include "core/dimensions.h"
 
 /* Gathers to the PE of the line that has the root's coordinate. Returns whether that is this PE. */
 static bool gather_line(fo_schedule *s, const fo_call *c, const ring *r, int dimension)
@@ -21,11 +23,12 @@ static bool gather_line(fo_schedule *s, const fo_call *c, const ring *r, int dim
 static void dimension_rings(fo_schedule *s, const fo_call *c)
 {
     const fo_grid *const grid = fo_grid_of(c);
+    const int *const order = dimensions_of(c)->cheapest_first;
     ring lines[FO_MAX_DIMENSIONS] = {0};
     fo_range part = c->dst, input = c->src;
     size_t tmp = 0;
-    for (int d = 0; d < grid->dimensions; d++) {
-        const int size = grid->extent[d], me = fo_place(c, c->pe, d);
+    for (int i = 0; i < grid->dimensions; i++) {
+        const int d = order[i], size = grid->extent[d], me = fo_place(c, c->pe, d);
         const bool dst_is_free = input.buffer == FO_SRC;
         lines[d] = (ring){.size = size,
                           .me = me,
@@ -43,11 +46,13 @@ static void dimension_rings(fo_schedule *s, const fo_call *c)
     }
     if (c->pes == 1)
         fo_copy(s, c->dst, c->src);
-    for (int d = grid->dimensions - 1; d >= 0; d--)
+    for (int i = grid->dimensions - 1; i >= 0; i--) {
+        const int d = order[i];
         if (c->collective == FO_ALLREDUCE)
             ring_rounds(s, c, &lines[d], 1, lines[d].size - 1, 2 * (lines[d].size - 1));
         else if (!gather_line(s, c, &lines[d], d))
             return;
+    }
 }
 
 FO_ALGORITHM = {

@@ -4,6 +4,7 @@
  * Source: alltoall-2dmesh.cpp of SimGrid, which forwards every block. Here an alltoall forwards
  * only the blocks that are on their way to their destinations. */
 #include "algos/digits.h"
+#include "core/dimensions.h"
 
 _Static_assert(FO_MAX_DIMENSIONS <= MAX_DIGITS, "each dimension is a digit");
 
@@ -15,9 +16,14 @@ static void dimension_linear(fo_schedule *s, const fo_call *c)
         return;
     }
     const fo_grid *const grid = fo_grid_of(c);
-    numbering n = {.digits = grid->dimensions, .by_grid = true};
+    /* Both start with the costliest dimension: an allgather with its lowest digit, and an alltoall
+     * with its highest. */
+    const dimension_ranking *const ranking = dimensions_of(c);
+    numbering n = {.digits = grid->dimensions,
+                   .dimensions = c->collective == FO_ALLGATHER ? ranking->cheapest_first
+                                                               : ranking->costliest_first};
     for (int d = 0; d < n.digits; d++)
-        n.radix[d] = grid->extent[n.digits - 1 - d];
+        n.radix[d] = grid->extent[n.dimensions[n.digits - 1 - d]];
     exchange_by_digits(s, c, &n);
 }
 

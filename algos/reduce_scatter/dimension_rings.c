@@ -1,4 +1,4 @@
-/* A ring reduce-scatter along each dimension in turn, from the last, on the blocks that the one
+/* A ring reduce-scatter along each dimension in turn, from the cheapest, on the blocks that the one
  * before left. The bytes are one ring's, but the rounds add up the extents.
  *
  * Source: each line runs the ring in coll_base_reduce_scatter.c of Open MPI. */

@@ -18,7 +18,7 @@ static void halve(fo_tree *t, const fo_call *c, line l)
 
 static void dimension_binomial(fo_tree *t, const fo_call *c)
 {
-    join_tiers(t, c, (tiers){c->network->dimensions, fo_coordinate, halve});
+    join_tiers(t, c, (tiers){c->network->dimensions, coordinate_by_cost, halve});
 }
 
 FO_ALGORITHM = {

@@ -1,5 +1,5 @@
-/* Chains run both ways from the root along the first dimension, from each of their PEs along the
- * second, and so on. On a whole mesh or torus each edge is one hop, and each PE is reached by a
+/* Chains run both ways from the root along the costliest dimension, from each of their PEs along
+ * the next, and so on. On a whole mesh or torus each edge is one hop, and each PE is reached by a
  * shortest path.
  *
  * Source: Fragopoulou and Akl, "Spanning subgraphs with applications to communication on the
@@ -22,7 +22,7 @@ static void bidirectional_chains(fo_tree *t, const fo_call *c, line l)
 
 static void dimension_ordered(fo_tree *t, const fo_call *c)
 {
-    join_tiers(t, c, (tiers){c->network->dimensions, fo_coordinate, bidirectional_chains});
+    join_tiers(t, c, (tiers){c->network->dimensions, coordinate_by_cost, bidirectional_chains});
 }
 
 FO_ALGORITHM = {

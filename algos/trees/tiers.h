@@ -5,6 +5,7 @@
 
 #include "algos/trees/line.h"
 #include "algos/trees/sorting.h"
+#include "core/dimensions.h"
 
 typedef struct tiers {
     int count;
@@ -76,6 +77,12 @@ static inline void join_tiers(fo_tree *t, const fo_call *c, tiers plan)
     for (int rank = 0; rank < c->pes; rank++)
         pes[rank].pe = fo_from_root(c, rank);
     join_tier(t, c, &plan, 0, pes, c->pes, leaders);
+}
+
+/* A key: the coordinates, from the costliest dimension on, which so has the fewest edges. */
+static inline int coordinate_by_cost(const fo_call *c, int pe, int tier)
+{
+    return fo_coordinate(c, pe, dimensions_of(c)->costliest_first[tier]);
 }
 
 /* A key: the topology's levels, from the largest groups down. */
