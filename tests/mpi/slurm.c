@@ -43,21 +43,24 @@ static void a_sweep_gets_the_nodes_that_it_asks_for(void **state)
     assert_holds(text_in("cyclic.err"), "ranks 0 and 1 are on different nodes");
 }
 
-static void the_dropin_serves_calls_across_racks(void **state)
+/* Nothing but Slurm's own variables tells the drop-in about the racks. */
+static void auto_serves_large_calls_across_slurms_racks(void **state)
 {
     (void)state;
-    const finished run =
-        shell(UNDER_SLURM "--racks 0,1,1,0 " SANITIZED "srun -n 4 " PRELOAD
-                          "FANOUT_REPORT=1 FANOUT_BCAST=multilevel " PROGRAMS "calls sizes");
+    const finished run = shell(UNDER_SLURM "--racks 0,1,1,0 " SANITIZED "srun -n 4 " PRELOAD
+                                           "FANOUT_REPORT=1 " PROGRAMS "calls sizes");
     skip_without_testbed(run);
-    assert_true(calls_in(expect_exit(0, run).err, "MPI_Bcast", "served by multilevel") > 0);
+    const char *const report = expect_exit(0, run).err;
+    assert_holds(report, "from SLURM_TOPOLOGY_ADDR: 4 hosts, 2 groups of hosts");
+    require(calls_in(report, "MPI_Bcast", "served by multilevel") > 0,
+            "multilevel served no broadcast in:\n%s", report);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         skippable_test(a_sweep_gets_the_nodes_that_it_asks_for),
-        skippable_test(the_dropin_serves_calls_across_racks),
+        skippable_test(auto_serves_large_calls_across_slurms_racks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
