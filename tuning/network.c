@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "core/locality.h"
 #include "topo/cost_model.h"
+#include "topo/ranks.h"
 
 #include <stdlib.h>
 
@@ -129,10 +130,12 @@ fo_status network_summarize(const pe_set *set, network_summary *summary, fo_erro
     traffic t = {.set = set};
     fo_status status = locality_find(set, &l, error);
     const fo_costs *const costs = &set->topology->network.costs;
-    *summary = (network_summary){.pes = set->size,
-                                 .has_groups = l.depth > 1,
-                                 .overhead_us = message_overhead_us(costs),
-                                 .combine_us_per_byte = transfer_us(1, costs->combine_gbs)};
+    *summary =
+        (network_summary){.pes = set->size,
+                          .has_groups = l.depth > 1,
+                          .is_assumed = topology_link_knowledge(set->topology) == LINKS_ASSUMED,
+                          .overhead_us = message_overhead_us(costs),
+                          .combine_us_per_byte = transfer_us(1, costs->combine_gbs)};
     if (status == FO_OK)
         status = summarize_set_order(&t, summary, error);
     if (status == FO_OK)

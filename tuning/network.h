@@ -15,6 +15,7 @@ enum { MAX_DOUBLINGS = 24 };
 typedef struct network_summary {
     int pes;
     bool has_groups;
+    bool is_assumed;    /* nothing is known of the links between hosts */
     double overhead_us; /* of a message, at both ends */
     double combine_us_per_byte;
 

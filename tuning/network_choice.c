@@ -80,7 +80,8 @@ static double multilevel_us(const network_summary *n, fo_collective collective, 
 network_choice network_choose(const network_summary *n, fo_collective collective, uint64_t bytes)
 {
     const unsigned trees = FO_BCAST | FO_REDUCE | FO_ALLREDUCE;
-    if (!bytes || n->pes < 2 || !(collective & (trees | FO_ALLGATHER | FO_REDUCE_SCATTER)))
+    if (!bytes || n->pes < 2 || (n->is_assumed && !n->has_groups) ||
+        !(collective & (trees | FO_ALLGATHER | FO_REDUCE_SCATTER)))
         return CHOOSE_NEITHER;
     /* Any algorithm spends at least this on combining, which makes its gain smaller. */
     const double work_us = collective_reduces(collective) * n->combine_us_per_byte * (double)bytes *
