@@ -12,10 +12,13 @@
 /* Slurm may confine the caller to its own CPUs, and the others' are needed too. */
 static bool load(hwloc_topology_t machine)
 {
-    unsigned long flags = HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED;
-#if HWLOC_API_VERSION >= 0x20800
-    flags |= HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING | HWLOC_TOPOLOGY_FLAG_NO_DISTANCES |
-             HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
+#if HWLOC_API_VERSION < 0x20800
+    const unsigned long flags = HWLOC_TOPOLOGY_FLAG_WHOLE_SYSTEM;
+#else
+    const unsigned long flags = HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED |
+                                HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING |
+                                HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS |
+                                HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
 #endif
     return hwloc_topology_set_flags(machine, flags) == 0 && hwloc_topology_load(machine) == 0;
 }
