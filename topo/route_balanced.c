@@ -14,6 +14,7 @@
 enum {
     MAX_TREE_HEIGHT = 8,     /* each hop walks up the destination's tree */
     CACHE_BYTES = 256 << 20, /* only the rows in use are touched */
+    MAX_KNOWN_HOPS = 1 << 20,
     IN_CORE = -1,
 };
 
@@ -24,14 +25,21 @@ typedef struct entry {
     float width;  /* of the widest shortest path */
 } entry;
 
+typedef struct known_hop {
+    int destination;
+    const arc *arc; /* NULL in an unused slot */
+} known_hop;
+
 typedef struct balanced_routes {
     int *parents;     /* by node: the next node towards the core, or IN_CORE */
     int *core_number; /* by node of the core */
     graph *core;      /* each arc's link_index is that of the whole graph's arc */
     int hosts;
     int rows;
-    int *targets;   /* by row: the node that it leads to, plus 1 */
-    entry *entries; /* by row, then node */
+    int *targets;    /* by row: the node that it leads to, plus 1 */
+    entry *entries;  /* by row, then node */
+    known_hop *hops; /* by hash */
+    size_t hop_slots;
 } balanced_routes;
 
 /* The arcs that leave one node, and what makes some of them as good as the best. */
@@ -133,24 +141,48 @@ static const entry *row_to(balanced_routes *b, int target)
     return row;
 }
 
-static const arc *next_in_core(const graph *g, int node, int destination)
+static known_hop *slot_of(const balanced_routes *b, int node, int destination)
+{
+    return &b->hops[hash_mix(pair_key((uint32_t)node, (uint32_t)destination)) % b->hop_slots];
+}
+
+/* Returns the first hop, and keeps those that follow in the core, since other messages may have
+ * displaced the search by the time that they are asked for. */
+static const arc *find_route(const graph *g, int from, int destination)
 {
     balanced_routes *const b = g->balanced;
     float limit = INFINITY;
     int top = destination;
     for (; b->parents[top] != IN_CORE; top = b->parents[top])
         limit = fminf(limit, choice_of_cable(g, b->parents[top], top).width);
-    const int here = b->core_number[node], target = b->core_number[top];
+    const int target = b->core_number[top];
     const entry *const row = row_to(b, target);
-    if (!row[here].distance)
-        return NULL;
-    const choice c = choice_in_core(b->core, row, here, target, limit);
     const pe_place place = g->places[destination];
-    /* On a long path the digits run out, and a hash takes their place. */
-    const uint64_t digits = row[here].divisor < b->hosts
-                                ? (uint64_t)(place.host / row[here].divisor)
-                                : hash_mix(pair_key((uint32_t)node, (uint32_t)place.host)) >> 1;
-    return &g->arcs[choose(&c, digits + (uint64_t)place.in_host)->link_index];
+    const arc *first = NULL;
+    for (int node = from; row[b->core_number[node]].distance > 1;) {
+        const int here = b->core_number[node];
+        const choice c = choice_in_core(b->core, row, here, target, limit);
+        /* On a long path the digits run out, and a hash takes their place. */
+        const uint64_t digits = row[here].divisor < b->hosts
+                                    ? (uint64_t)(place.host / row[here].divisor)
+                                    : hash_mix(pair_key((uint32_t)node, (uint32_t)place.host)) >> 1;
+        const arc *const a = &g->arcs[choose(&c, digits + (uint64_t)place.in_host)->link_index];
+        known_hop *const slot = slot_of(b, node, destination);
+        first = first ? first : a;
+        if (slot->arc == a && slot->destination == destination)
+            break;
+        *slot = (known_hop){destination, a};
+        node = a->to;
+    }
+    return first;
+}
+
+static const arc *next_in_core(const graph *g, int node, int destination)
+{
+    const known_hop *const slot = slot_of(g->balanced, node, destination);
+    return slot->arc && slot->arc->from == node && slot->destination == destination
+               ? slot->arc
+               : find_route(g, node, destination);
 }
 
 const arc *balanced_next(const graph *g, int node, int destination)
@@ -241,7 +273,9 @@ bool balanced_prepare(graph *g, int pes)
     b->rows = MAX(MIN(nodes, CACHE_BYTES / (int)sizeof(entry) / nodes), 1);
     b->targets = allocate((size_t)b->rows, sizeof *b->targets);
     b->entries = allocate((size_t)b->rows * (size_t)nodes, sizeof *b->entries);
-    return b->targets && b->entries;
+    b->hop_slots = (size_t)MIN(4 * (int64_t)nodes * pes, MAX_KNOWN_HOPS);
+    b->hops = allocate(b->hop_slots, sizeof *b->hops);
+    return b->targets && b->entries && b->hops;
 }
 
 void balanced_free(balanced_routes *b)
@@ -253,5 +287,6 @@ void balanced_free(balanced_routes *b)
     free(b->core_number);
     free(b->targets);
     free(b->entries);
+    free(b->hops);
     free(b);
 }

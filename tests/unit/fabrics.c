@@ -140,6 +140,8 @@ static void slurm_faults_are_named_with_their_line(void **state)
         {LEAF "SwitchName=b Nodes=\"n2", "t.conf:2: the quote after Nodes= is not closed"},
         {LEAF "SwitchName=b Nodes=n[2-", "t.conf:2: \"[2-\" is not a list"},
         {LEAF "SwitchName=b Nodes=n2 LinkSpeed=fast", "t.conf:2: LinkSpeed"},
+        {LEAF "SwitchName=b Nodes= LinkSpeed=1", "t.conf:2: \"LinkSpeed=1\" is no host's name"},
+        {LEAF "SwitchName=b Nodes=n2\xC2\xA0", "is not plain ASCII"},
         {LEAF BLOCK, "t.conf:2: a file has switches or blocks"},
         {BLOCK "BlockName=b Nodes=n1", "t.conf:2: n1 is in an earlier block"},
         {BLOCK "BlockSizes=2,6", "t.conf:2: BlockSizes: 6 is not"},

@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_HEIGHT = 64, VISITING = -1 };
 
@@ -98,6 +99,12 @@ static fo_status link_child(reader *r, int parent, int child, fo_error *error)
 
 static fo_status link_host(reader *r, int parent, const char *name, fo_error *error)
 {
+    for (const char *letter = name; *letter; letter++)
+        if (*letter < '!' || *letter > '~' || strchr("=;'\"", *letter))
+            return FAIL(error, FO_BAD_INPUT,
+                        "\"%.80s\" is no host's name: it has a quote, ; or =, or a character that "
+                        "is not plain ASCII",
+                        name);
     const size_t known = r->fabric->hosts.count;
     int host;
     uint32_t pair;
