@@ -243,14 +243,14 @@ static fo_status build(reader *r, const slurm_conf *conf, strings *warnings, fo_
     fabric *const f = r->fabric;
     for (size_t i = 0; i < conf->count; i++)
         TRY(slurm_line_locate(&conf->lines[i], define(r, &conf->lines[i], error), error));
-    for (int i = 0; i < f->switches; i++)
+    for (int i = 0; r->switches && i < f->switches; i++)
         TRY(slurm_line_locate(r->switches[i].line, link_children(r, i, error), error));
-    for (int i = 0; i < f->switches; i++)
-        TRY(find_height(r, i, 1, error));
-    if (!f->hosts.count)
+    if (!r->switches || !f->hosts.count)
         return FAIL(error, FO_BAD_INPUT,
                     "%s lists no nodes; it needs a line such as SwitchName=s0 Nodes=n[01-04]",
                     conf->paths.items[0]);
+    for (int i = 0; i < f->switches; i++)
+        TRY(find_height(r, i, 1, error));
     if (r->block_sizes)
         TRY(join_blocks(r, error));
     TRY(join_trees(r, warnings, error));
