@@ -28,7 +28,7 @@ static void await(timer_ops *r, int64_t until_ns)
             back_off(&polls, true);
 }
 
-fo_status autotuner_open(const planner *p, endpoint *e, autotuner **opened, fo_error *error)
+fo_status autotuner_open(planner *p, endpoint *e, autotuner **opened, fo_error *error)
 {
     autotuner *const tuner = *opened = allocate(1, sizeof *tuner);
     if (!tuner)
@@ -38,10 +38,9 @@ fo_status autotuner_open(const planner *p, endpoint *e, autotuner **opened, fo_e
     TRY(fo_op_find("max", "int64", &key->op, error));
     tuner->timer_ops = (timer_ops){now_ns, agree, p->spans_hosts ? NULL : await};
     tuner->is_first = p->pe == 0;
-    tuner->group = planner_selection_key(p, key);
+    TRY(planner_selection_key(p, key, &tuner->group, error));
     selection_key own = tuner->group;
     own.has_native = false;
-    own.network = CHOOSE_NEITHER;
     TRY(planner_lower(p, tuning_built_in(p->policy->table, &own), &agreement, error));
     const fo_status status = coll_init(&tuner->agreement, agreement.program, e, error);
     program_release(agreement.program);
@@ -71,12 +70,12 @@ void autotuner_close(autotuner *tuner)
     free(tuner);
 }
 
-static fo_status open_class(const planner *p, const plan_key *key, class_record **opened,
-                            fo_error *error)
+static fo_status open_class(planner *p, const plan_key *key, class_record **opened, fo_error *error)
 {
     candidate_list list;
-    TRY(candidates_list(p->policy->candidates, planner_selection_key(p, key), p->set, &list,
-                        error));
+    selection_key s;
+    TRY(planner_selection_key(p, key, &s, error));
+    TRY(candidates_list(p->policy->candidates, s, p->set, &list, error));
     if (!(*opened = allocate(1, sizeof **opened)))
         return FAIL_MEMORY(error);
     (*opened)->list = list;

@@ -24,7 +24,7 @@ typedef struct autotuner {
 } autotuner;
 
 /* It sends nothing, and keeps nothing of the planner's. Close it whether or not this succeeds. */
-fo_status autotuner_open(const planner *p, endpoint *e, autotuner **opened, fo_error *error);
+fo_status autotuner_open(planner *p, endpoint *e, autotuner **opened, fo_error *error);
 
 /* Adds its choices to this process's tuning results. Accepts NULL. */
 void autotuner_close(autotuner *tuner);

@@ -142,6 +142,7 @@ fo_status network_summarize(const pe_set *set, network_summary *summary, fo_erro
         status = summarize_hierarchical(&t, &l, summary, error);
     if (status == FO_OK)
         status = summarize_spreading(&t, &l, summary, error);
+    summary->pes = status == FO_OK ? set->size : 0;
     locality_free(&l);
     numbering_free(&t.links);
     free(t.us_per_byte);

@@ -42,12 +42,9 @@ typedef enum network_choice {
     NETWORK_CHOICES
 } network_choice;
 
-/* The algorithm that is expected to beat those that ignore the topology. A zeroed summary gives
- * neither. */
-network_choice network_choose(const network_summary *n, fo_collective collective, uint64_t bytes);
-
-/* The same for a single call on a set that has no summary yet. */
-fo_status network_choose_once(const pe_set *set, fo_collective collective, uint64_t bytes,
-                              network_choice *choice, fo_error *error);
+/* The algorithm that is expected to beat those that ignore the topology. `kept` starts zeroed, and
+ * receives the set's summary when a call first needs it. */
+fo_status network_choose(const pe_set *set, network_summary *kept, fo_collective collective,
+                         uint64_t bytes, network_choice *choice, fo_error *error);
 
 #endif

@@ -6,6 +6,14 @@
 
 #include <math.h>
 
+enum {
+    TREE_COLLECTIVES = FO_BCAST | FO_REDUCE | FO_ALLREDUCE,
+    ESTIMATED_COLLECTIVES = TREE_COLLECTIVES | FO_ALLGATHER | FO_REDUCE_SCATTER,
+};
+
+/* Shorter calls have too little to gain to pay for a summary. */
+enum { MIN_BYTES = 1 << 10 };
+
 /* The estimates are rough, so a gain must be at least this large to be expected. */
 static const double MIN_GAIN = 1.2;
 
@@ -77,17 +85,15 @@ static double multilevel_us(const network_summary *n, fo_collective collective, 
            (pieces > 1 ? bytes / pieces * us_per_piece_byte : bytes * n->hierarchical.us_per_byte);
 }
 
-network_choice network_choose(const network_summary *n, fo_collective collective, uint64_t bytes)
+static network_choice choose(const network_summary *n, fo_collective collective, uint64_t bytes)
 {
-    const unsigned trees = FO_BCAST | FO_REDUCE | FO_ALLREDUCE;
-    if (!bytes || n->pes < 2 || (n->is_assumed && !n->has_groups) ||
-        !(collective & (trees | FO_ALLGATHER | FO_REDUCE_SCATTER)))
+    if (n->is_assumed && !n->has_groups)
         return CHOOSE_NEITHER;
     /* Any algorithm spends at least this on combining, which makes its gain smaller. */
     const double work_us = collective_reduces(collective) * n->combine_us_per_byte * (double)bytes *
                            (double)collective_blocks(collective, n->pes);
     const double passes = collective == FO_ALLREDUCE ? 2 : 1;
-    const double tree_us = collective & trees && n->has_groups
+    const double tree_us = collective & TREE_COLLECTIVES && n->has_groups
                                ? work_us + passes * step_us(n->hierarchical, (double)bytes)
                                : INFINITY;
     const double pipeline_us = work_us + passes * multilevel_us(n, collective, (double)bytes);
@@ -102,11 +108,15 @@ network_choice network_choose(const network_summary *n, fo_collective collective
                                                                 : CHOOSE_NEITHER;
 }
 
-fo_status network_choose_once(const pe_set *set, fo_collective collective, uint64_t bytes,
-                              network_choice *choice, fo_error *error)
+fo_status network_choose(const pe_set *set, network_summary *kept, fo_collective collective,
+                         uint64_t bytes, network_choice *choice, fo_error *error)
 {
-    network_summary summary;
-    TRY(network_summarize(set, &summary, error));
-    *choice = network_choose(&summary, collective, bytes);
+    *choice = CHOOSE_NEITHER;
+    if (set->size < 2 || !(collective & ESTIMATED_COLLECTIVES) ||
+        bytes < divide_up(MIN_BYTES, collective_blocks(collective, set->size)))
+        return FO_OK;
+    if (!kept->pes)
+        TRY(network_summarize(set, kept, error));
+    *choice = choose(kept, collective, bytes);
     return FO_OK;
 }

@@ -16,15 +16,13 @@ static void evict(planner *p, plan *old)
     old->tag = 0;
 }
 
-selection_key planner_selection_key(const planner *p, const plan_key *key)
+fo_status planner_selection_key(planner *p, const plan_key *key, selection_key *s, fo_error *error)
 {
-    return (selection_key){key->collective,
-                           p->set->size,
-                           plan_key_bytes(key),
-                           p->spans_hosts,
-                           p->oversubscribed,
-                           p->has_native,
-                           network_choose(&p->network, key->collective, plan_key_bytes(key))};
+    *s = (selection_key){key->collective, p->set->size,      plan_key_bytes(key),
+                         p->spans_hosts,  p->oversubscribed, .has_native = p->has_native};
+    return p->spans_hosts
+               ? network_choose(p->set, &p->network, s->collective, s->bytes, &s->network, error)
+               : FO_OK;
 }
 
 fo_status planner_lower(const planner *p, const algorithm *a, plan *made, fo_error *error)
@@ -48,7 +46,8 @@ static fo_status make(planner *p, plan *made, uint32_t candidate, fo_error *erro
     const tuning_policy *const policy = p->policy;
     const algorithm *const forced = policy->forced[collective_index(key->collective)];
     const bool asks_native = policy->native & key->collective;
-    const selection_key s = planner_selection_key(p, key);
+    selection_key s;
+    TRY(planner_selection_key(p, key, &s, error));
     const algorithm *a = candidate ? candidate_algorithm(policy->candidates, candidate)
                          : forced || asks_native ? forced
                                                  : tuning_choose(policy->table, &s);
@@ -76,8 +75,6 @@ fo_status planner_add(planner *p, const plan_key *key, plan **found, fo_error *e
 {
     if (!p->plans && !(p->plans = allocate(PLANS, sizeof *p->plans)))
         return FAIL_MEMORY(error);
-    if (p->spans_hosts && key->count && !p->network.pes)
-        TRY(network_summarize(p->set, &p->network, error));
     for (size_t i = 0; p->kept_actions > MAX_KEPT_ACTIONS && i < PLANS; i++)
         evict(p, &p->plans[i]);
     plan *const ways = planner_set_for(p, key);

@@ -95,7 +95,7 @@ static inline bool plan_take_call(plan *p)
 fo_status planner_settle(planner *p, plan *undecided, uint32_t winner, uint32_t *calls_left,
                          fo_error *error);
 
-selection_key planner_selection_key(const planner *p, const plan_key *key);
+fo_status planner_selection_key(planner *p, const plan_key *key, selection_key *s, fo_error *error);
 
 /* Makes the program for the plan's key, outside the cache. */
 fo_status planner_lower(const planner *p, const algorithm *a, plan *made, fo_error *error);

@@ -145,7 +145,8 @@ static fo_status lower_auto(plan_builder *d, fo_error *error)
                        .spans_hosts = d->members.spans_hosts,
                        .oversubscribed = d->members.oversubscribed};
     if (s.spans_hosts)
-        TRY(network_choose_once(&d->members.set, s.collective, s.bytes, &s.network, error));
+        TRY(network_choose(&d->members.set, &(network_summary){0}, s.collective, s.bytes,
+                           &s.network, error));
     const algorithm *const chosen = tuning_choose(table, &s), *const built_in =
                                                                   tuning_built_in(table, &s);
     fo_status status = lower(d, chosen, error);

@@ -4,6 +4,7 @@
  * When oversubscribed, each wait costs a context switch, so one round is best. */
 static const algorithm_rule DEFAULTS[] = {
     {"linear", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10},
+    {"linear", .max_pes = 2},
     {"bruck", .max_bytes = 16 << 10},
     {.spec = "ring"},
     {.spec = NULL},

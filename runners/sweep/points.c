@@ -248,7 +248,8 @@ static fo_status record_auto(const task *t, case_algorithm *ca, fo_error *error)
 {
     selection_key s = selection_key_of(t);
     if (s.spans_hosts)
-        TRY(network_choose_once(t->request.set, s.collective, s.bytes, &s.network, error));
+        TRY(network_choose(t->request.set, &(network_summary){0}, s.collective, s.bytes, &s.network,
+                           error));
     const algorithm *a = tuning_choose(t->tuning, &s);
     fo_status status = a ? algorithm_record(a, &t->request, &ca->schedule, error) : FO_OK;
     if (status == FO_UNSUPPORTED) {

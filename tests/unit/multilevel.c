@@ -182,7 +182,7 @@ static void scratch_does_not_grow_with_the_size(void **state)
 static network_choice choice_on(const test_machine *m, fo_collective c, uint64_t bytes)
 {
     network_choice choice;
-    assert_ok(network_choose_once(&m->set, c, bytes, &choice, &error));
+    assert_ok(network_choose(&m->set, &(network_summary){0}, c, bytes, &choice, &error));
     return choice;
 }
 
