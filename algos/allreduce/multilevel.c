@@ -104,8 +104,11 @@ static void move_segment(const pipeline *p, rotated_tree *t, size_t segment)
         const int owner = t->locality->order[b];
         t->root = has_block_per_pe(c) ? owner : t->root;
         x.slot = segment % p->slots * (size_t)blocks + (size_t)b;
-        x.input = segment_of(p, c->collective == FO_REDUCE_SCATTER ? fo_pe_block(c, c->src, owner) : c->src, segment);
-        x.result = segment_of(p, c->collective == FO_ALLGATHER ? fo_pe_block(c, c->dst, owner) : c->dst, segment);
+        x.input = segment_of(
+            p, c->collective == FO_REDUCE_SCATTER ? fo_pe_block(c, c->src, owner) : c->src,
+            segment);
+        x.result = segment_of(
+            p, c->collective == FO_ALLGATHER ? fo_pe_block(c, c->dst, owner) : c->dst, segment);
         rotated_node_of(t, c->pe, &x.node);
         if (p->goes_up && (x.input.count || (b == 0 && frees_slots(p, segment))))
             send_up(p, &x);
@@ -130,15 +133,25 @@ static size_t longest_block(const fo_call *c)
     return longest;
 }
 
+/* In an allreduce a delay in either direction holds up the other, so it needs more slack. */
+static int64_t lag_in_rounds(const fo_call *c)
+{
+    const int given = fo_value(c, "lag"), usual = c->collective == FO_ALLREDUCE ? 16 : 8;
+    return (int64_t)divide_up((size_t)(given ? given : usual), (size_t)blocks_of(c));
+}
+
 static void multilevel(fo_schedule *s, const fo_call *c)
 {
     rotated_tree t = first_tree(c);
     if (!t.locality)
         return;
     const size_t longest = longest_block(c);
-    pipeline p = {s, c, .goes_up = collective_reduces(c->collective),
+    pipeline p = {s,
+                  c,
+                  .goes_up = collective_reduces(c->collective),
                   .goes_down = !(c->collective & (FO_REDUCE | FO_REDUCE_SCATTER)),
-                  .lag = (int64_t)divide_up((size_t)fo_value(c, "lag"), (size_t)blocks_of(c)), .segments = divide_up(longest, c->segment),
+                  .lag = lag_in_rounds(c),
+                  .segments = divide_up(longest, c->segment),
                   .slot_size = MIN(c->segment, longest)};
     p.up_rounds = p.goes_up ? p.lag * rotated_height(&t) : 0;
     p.slots = MIN(p.segments, slots_for(&p));
@@ -158,10 +171,14 @@ FO_ALGORITHM = {
     .abi = FO_ABI,
     .name = "multilevel",
     .summary = "pipelined trees that rotate within each level of the topology",
-    .collectives = FO_BCAST | FO_REDUCE | FO_ALLREDUCE | FO_ALLGATHER | FO_REDUCE_SCATTER | FO_UNEVEN,
+    .collectives =
+        FO_BCAST | FO_REDUCE | FO_ALLREDUCE | FO_ALLGATHER | FO_REDUCE_SCATTER | FO_UNEVEN,
     .steps = multilevel,
-    .parameters = {{"radix", "the base of the ranks at each level", 2, 2, MAX_ROTATED_RADIX},
-                   {"lag", "pieces that cross an edge of their trees before the first is awaited", 16, 1, 1024}},
+    .parameters =
+        {{"radix", "the base of the ranks at each level", 2, 2, MAX_ROTATED_RADIX},
+         {"lag",
+          "pieces sent along an edge before the first is awaited; 0 for 8, or 16 in an allreduce",
+          0, 0, 1024}},
     .segmenting = FO_SEGMENTS_BY_DEFAULT,
     .stages = stages,
 };
