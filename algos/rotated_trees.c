@@ -11,7 +11,7 @@ typedef struct ranking {
     int count;              /* of the ranks */
     int first;              /* the subgroup that has rank 0 before the rotation */
     int rotation;           /* below `count` */
-    int period;          /* after how many trees it repeats together with the outer rankings */
+    int period;             /* after how many trees it repeats together with the outer rankings */
 } ranking;
 
 static const pe_group *group_of(const rotated_tree *t, int pe)
@@ -46,7 +46,8 @@ static ranking rank_subgroups(const rotated_tree *t, const pe_group *g, int oute
     if (t->root != ANY_ROOT)
         rotation += (size_t)(group_of(t, t->root)->first - (source ? source->first : 0));
     if (outer_period > 1)
-        rotation += rotation / (size_t)outer_period / (size_t)(r.count / greatest_common_divisor(outer_period, r.count));
+        rotation += rotation / (size_t)outer_period /
+                    (size_t)(r.count / greatest_common_divisor(outer_period, r.count));
     r.first = source ? index_of(&r, source) + 1 : 0;
     r.rotation = (int)(rotation % (size_t)r.count);
     r.period = pe_count_product(outer_period, r.count);
@@ -108,8 +109,7 @@ static rotated_edge leader_of(const ranking *outer, const pe_group *g)
 
 static void add_child(const ranking *r, int rank, rotated_node *node)
 {
-    const int slot = node->child_count++;
-    node->children[slot] = (rotated_edge){leader_of(r, subgroup_at(r, rank)).peer, slot};
+    node->children[node->child_count++] = (size_t)leader_of(r, subgroup_at(r, rank)).peer;
 }
 
 /* The edges from the root to the subgroup of rank 0: one at each level that has other subgroups. */
@@ -172,17 +172,10 @@ static int knomial_height(int count, int radix)
     return height;
 }
 
-static int height_within(const rotated_tree *t, const pe_group *g)
-{
-    int inner = 0;
-    for (int i = 0; i < g->children; i++) {
-        const int height = height_within(t, &t->locality->groups[g->first_child + i]);
-        inner = MAX(inner, height);
-    }
-    return inner + knomial_height(g->children, t->radix);
-}
-
 int rotated_height(const rotated_tree *t)
 {
-    return height_within(t, t->locality->groups) + (t->root == ANY_ROOT ? 0 : t->locality->depth);
+    int height = 0;
+    for (int depth = 0; depth < t->locality->depth; depth++)
+        height += knomial_height(t->locality->widest[depth], t->radix) + (t->root != ANY_ROOT);
+    return height;
 }

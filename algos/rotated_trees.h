@@ -10,7 +10,7 @@
 
 #include "core/locality.h"
 
-enum { ANY_ROOT = -1, MAX_ROTATED_RADIX = 16 };
+enum { ANY_ROOT = -1 };
 
 typedef struct rotated_tree {
     const locality *locality;
@@ -19,18 +19,18 @@ typedef struct rotated_tree {
     size_t rotation;
 } rotated_tree;
 
-/* An edge as one of its ends sees it. */
+/* The edge to a parent. */
 typedef struct rotated_edge {
     int peer;
-    int slot; /* a small number that differs between the edges to one parent */
+    int slot; /* the child's index among that PE's children */
 } rotated_edge;
 
-/* One PE's part in a tree. Only `child_count` of the children are set. */
+/* One PE's part in a tree. */
 typedef struct rotated_node {
     int depth;
     rotated_edge parent; /* if `depth` is not 0 */
     int child_count;
-    rotated_edge children[512]; /* the nearest first */
+    size_t *children; /* the nearest first; the caller provides room for all PEs */
 } rotated_node;
 
 void rotated_node_of(const rotated_tree *t, int pe, rotated_node *node);

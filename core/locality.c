@@ -44,6 +44,7 @@ static void split(locality *l, int pes, const int *indices, int count, int *sort
         pe_group *const parent = &l->groups[added[g].parent];
         if (!parent->children++)
             parent->first_child = l->group_count + g;
+        l->widest[l->depth] = MAX(l->widest[l->depth], parent->children);
         added[g].first = first;
         first += added[g].size;
         added[g].size = 0;
@@ -81,12 +82,14 @@ static bool split_by_levels(const pe_set *set, locality *l, int *work)
 fo_status locality_find(const pe_set *set, locality *l, fo_error *error)
 {
     const size_t pes = (size_t)set->size;
+    const int levels = set->topology->network.levels + set->topology->inner_levels;
     *l = (locality){.groups = allocate(1, sizeof *l->groups),
+                    .widest = allocate((size_t)levels + 1, sizeof *l->widest),
                     .order = allocate(pes, sizeof *l->order),
                     .group_of = allocate(pes, sizeof *l->group_of)};
     int *const work = allocate(2 * pes, sizeof *work);
     const bool has_memory =
-        l->groups && l->order && l->group_of && work && split_by_levels(set, l, work);
+        l->groups && l->widest && l->order && l->group_of && work && split_by_levels(set, l, work);
     free(work);
     return has_memory ? FO_OK : FAIL_MEMORY(error);
 }
@@ -94,6 +97,7 @@ fo_status locality_find(const pe_set *set, locality *l, fo_error *error)
 void locality_free(locality *l)
 {
     free(l->groups);
+    free(l->widest);
     free(l->order);
     free(l->group_of);
     *l = (locality){0};

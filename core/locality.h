@@ -19,6 +19,7 @@ typedef struct locality {
     int depth;
     pe_group *groups; /* the whole set first, then one depth after another */
     int group_count;
+    int *widest;   /* by depth, below `depth`: the most children that a group has */
     int *order;    /* the positions, sorted by their groups from the outermost level inwards */
     int *group_of; /* by position: the entry of `groups` that is this PE alone */
 } locality;

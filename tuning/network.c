@@ -88,18 +88,16 @@ static fo_status add_binomial_step(traffic *t, const locality *l, const pe_group
 static fo_status summarize_hierarchical(traffic *t, const locality *l, network_summary *n,
                                         fo_error *error)
 {
-    for (const pe_group *first = l->groups; first->children;) {
+    const pe_group *first = l->groups;
+    for (int depth = 0; depth < l->depth; depth++) {
         const pe_group *const end = &l->groups[first->first_child];
-        int widest = 0;
-        for (const pe_group *g = first; g < end; g++)
-            widest = MAX(widest, g->children);
-        for (int hop = 1; hop < widest; hop *= 2) {
+        for (int hop = 1; hop < l->widest[depth]; hop *= 2) {
             TRY(add_binomial_step(t, l, first, end, hop, error));
             const step_cost step = end_step(t);
             n->hierarchical.latency_us += step.latency_us;
             n->hierarchical.us_per_byte += step.us_per_byte;
         }
-        n->widest_group = MAX(n->widest_group, widest);
+        n->widest_group = MAX(n->widest_group, l->widest[depth]);
         first = end;
     }
     return FO_OK;

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "core/collective.h"
 #include "core/receive.h"
+#include "core/workspace.h"
 
 /* Segment k of every block starts in round k, and crosses one edge every `lag` rounds. Both
  * ends of an edge derive the round from their depths, so they order their signals alike. */
@@ -22,6 +23,7 @@ typedef struct pipeline {
     size_t segments;   /* of the longest block */
     size_t slots;      /* how many segments of each block have room in tmp at once */
     size_t slot_size;
+    size_t *children; /* working memory for a piece */
 } pipeline;
 
 typedef struct piece {
@@ -54,9 +56,9 @@ static void send_up(const pipeline *p, const piece *x)
     const fo_range sum = node->depth ? scratch_of(p, x, 0) : x->result;
     fo_range partial = x->input;
     fo_round(p->s, x->round + p->up_rounds - p->lag * node->depth);
-    for (const rotated_edge *e = node->children; e < node->children + node->child_count; e++) {
-        receive(p->s, e->peer, scratch_of(p, x, e->slot + 1));
-        fo_combine(p->s, sum, partial, scratch_of(p, x, e->slot + 1));
+    for (int i = 0; i < node->child_count; i++) {
+        receive(p->s, (int)node->children[i], scratch_of(p, x, i + 1));
+        fo_combine(p->s, sum, partial, scratch_of(p, x, i + 1));
         partial = sum;
     }
     if (node->depth)
@@ -71,7 +73,7 @@ static void send_down(const pipeline *p, const piece *x, fo_range data)
     if (x->node.depth)
         receive(p->s, x->node.parent.peer, data);
     for (int i = x->node.child_count - 1; i >= 0; i--)
-        fo_send(p->s, x->node.children[i].peer, data, data);
+        fo_send(p->s, (int)x->node.children[i], data, data);
 }
 
 /* A slot is used again without a credit. A PE that gets a result back, within 2 `up_rounds`, knows
@@ -98,8 +100,8 @@ static void move_segment(const pipeline *p, rotated_tree *t, size_t segment)
 {
     const fo_call *const c = p->c;
     const int blocks = blocks_of(c);
-    piece x;
-    x.round = (int64_t)(t->rotation = segment);
+    piece x = {.round = (int64_t)segment, .node.children = p->children};
+    t->rotation = segment;
     for (int b = 0; b < blocks; b++) {
         const int owner = t->locality->order[b];
         t->root = has_block_per_pe(c) ? owner : t->root;
@@ -143,7 +145,8 @@ static int64_t lag_in_rounds(const fo_call *c)
 static void multilevel(fo_schedule *s, const fo_call *c)
 {
     rotated_tree t = first_tree(c);
-    if (!t.locality)
+    size_t *const children = offsets_workspace(c, (size_t)c->pes);
+    if (!t.locality || !children)
         return;
     const size_t longest = longest_block(c);
     pipeline p = {s,
@@ -152,7 +155,8 @@ static void multilevel(fo_schedule *s, const fo_call *c)
                   .goes_down = !(c->collective & (FO_REDUCE | FO_REDUCE_SCATTER)),
                   .lag = lag_in_rounds(c),
                   .segments = divide_up(longest, c->segment),
-                  .slot_size = MIN(c->segment, longest)};
+                  .slot_size = MIN(c->segment, longest),
+                  .children = children};
     p.up_rounds = p.goes_up ? p.lag * rotated_height(&t) : 0;
     p.slots = MIN(p.segments, slots_for(&p));
     if (c->collective == FO_ALLGATHER)
@@ -175,7 +179,7 @@ FO_ALGORITHM = {
         FO_BCAST | FO_REDUCE | FO_ALLREDUCE | FO_ALLGATHER | FO_REDUCE_SCATTER | FO_UNEVEN,
     .steps = multilevel,
     .parameters =
-        {{"radix", "the base of the ranks at each level", 2, 2, MAX_ROTATED_RADIX},
+        {{"radix", "the base of the ranks at each level", 2, 2, 1024},
          {"lag",
           "pieces sent along an edge before the first is awaited; 0 for 8, or 16 in an allreduce",
           0, 0, 1024}},

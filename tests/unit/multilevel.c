@@ -92,7 +92,12 @@ static void it_is_correct_on_scattered_sets(void **state)
                  1 + (int)random_below(&seed, 2), 2 + (int)random_below(&seed, 3));
         *(c == FO_ALLTOALL ? strrchr(spec, ':') : spec + sizeof spec - 1) = '\0';
         const int root = (int)random_below(&seed, (uint64_t)m.set.size);
-        assert_ok(record_spec(spec, request_for(&m, c, root, random_below(&seed, 300)), &s));
+        request r = request_for(&m, c, root, random_below(&seed, 300));
+        size_t starts[CLUSTER_PES + 1] = {0};
+        for (int pe = 0; pe < m.set.size; pe++)
+            starts[pe + 1] = starts[pe] + random_below(&seed, 3);
+        r.block_starts = collective_has_block_per_pe(c) && trial % 2 ? starts : NULL;
+        assert_ok(record_spec(spec, r, &s));
         require(schedule_verify(&s, NULL, &error) == FO_OK, "%s %s on %s: %s", collective_name(c),
                 spec, m.set.name, error.text);
         schedule_free(&s);
