@@ -24,8 +24,7 @@ static size_t number_of(active_set set)
     return ((size_t)set.log_stride * pes + (size_t)set.start) * pes + (size_t)set.size - 1;
 }
 
-static fo_status admit(size_t set, const planner *p, endpoint *e, autotuner **found,
-                       fo_error *error)
+static fo_status admit(size_t set, planner *p, endpoint *e, autotuner **found, fo_error *error)
 {
     autotuner *l;
     const fo_status status = autotuner_open(p, e, &l, error);
@@ -42,7 +41,7 @@ static fo_status admit(size_t set, const planner *p, endpoint *e, autotuner **fo
     return status;
 }
 
-fo_status autotuners_find(active_set set, const planner *p, endpoint *e, autotuner **found,
+fo_status autotuners_find(active_set set, planner *p, endpoint *e, autotuner **found,
                           fo_error *error)
 {
     const size_t number = number_of(set), pes = (size_t)runtime.pes;

@@ -8,7 +8,7 @@
 
 /* Collective the first time for a set, which has at least two PEs. It gives NULL, to every member
  * and for good, if any of them had no room for another. */
-fo_status autotuners_find(active_set set, const planner *p, endpoint *e, autotuner **found,
+fo_status autotuners_find(active_set set, planner *p, endpoint *e, autotuner **found,
                           fo_error *error);
 
 void autotuners_end(void);
