@@ -1,7 +1,7 @@
 /* Every block goes directly to its destination, so no link carries more than it must. With the PEs
  * in the order of their groups, a short shift stays mostly within the groups and a long one leaves
- * them. The shifts are therefore interleaved, and the blocks are sent in segments, so that the links
- * of all levels are busy at once and no PE is the target of many.
+ * them. The shifts are therefore interleaved, and the blocks are sent in segments, so that the
+ * links of all levels are busy at once and no PE is the target of many.
  *
  * Source: the shifts and the limit on sends in flight are those of alltoall_intra_scattered.c of
  * MPICH, which takes them in rank order. */
@@ -32,7 +32,7 @@ static void multilevel(fo_schedule *s, const fo_call *c)
         return;
     const int place = l->groups[l->group_of[c->pe]].first, stride = stride_for(c->pes);
     const size_t segments = divide_up(largest_block(c), c->segment);
-    const int lag = fo_value(c, "lag");
+    const int window = fo_value(c, "window");
     int64_t round = 0;
     copy_directly(s, c);
     for (size_t k = 0; k < segments; k++)
@@ -44,7 +44,7 @@ static void multilevel(fo_schedule *s, const fo_call *c)
             fo_round(s, round);
             if (sent.count)
                 fo_send(s, to, segment_of(c, result_block(c, to, c->pe), k), sent);
-            fo_round(s, round + lag);
+            fo_round(s, round + window);
             if (received.count)
                 receive(s, from, received);
         }
@@ -63,7 +63,8 @@ FO_ALGORITHM = {
     .summary = "direct sends in segments, to near and far PEs in turn",
     .collectives = FO_ALLTOALL | FO_UNEVEN,
     .steps = multilevel,
-    .parameters = {{"lag", "segments that are sent before the first is awaited", 16, 1, 1024}},
+    .parameters = {{"window", "how many segments the sends may be ahead of the receives", 16, 1,
+                    1024}},
     .segmenting = FO_SEGMENTS_BY_DEFAULT,
     .stages = stages,
 };

@@ -88,9 +88,11 @@ static void it_is_correct_on_scattered_sets(void **state)
         char spec[64];
         const fo_collective c = SERVED[random_below(&seed, LENGTH(SERVED))];
         open_scattered(&m, &seed, 1 + (int)random_below(&seed, 14));
-        snprintf(spec, sizeof spec, "multilevel:segment=8:lag=%d:radix=%d",
-                 1 + (int)random_below(&seed, 2), 2 + (int)random_below(&seed, 3));
-        *(c == FO_ALLTOALL ? strrchr(spec, ':') : spec + sizeof spec - 1) = '\0';
+        const int lag = 1 + (int)random_below(&seed, 2), radix = 2 + (int)random_below(&seed, 3);
+        if (c == FO_ALLTOALL)
+            snprintf(spec, sizeof spec, "multilevel:segment=8:window=%d", lag);
+        else
+            snprintf(spec, sizeof spec, "multilevel:segment=8:lag=%d:radix=%d", lag, radix);
         const int root = (int)random_below(&seed, (uint64_t)m.set.size);
         request r = request_for(&m, c, root, random_below(&seed, 300));
         size_t starts[CLUSTER_PES + 1] = {0};
