@@ -165,10 +165,17 @@ static void multilevel(fo_schedule *s, const fo_call *c)
         move_segment(&p, &t, segment);
 }
 
+/* Some links carry more than their share until the trees have rotated through the widest group,
+ * which delays the last segment as further stages would. */
 static int stages(const fo_call *c)
 {
     const rotated_tree t = first_tree(c);
-    return t.locality ? 1 + rotated_height(&t) * (c->collective == FO_ALLREDUCE ? 2 : 1) : 1;
+    if (!t.locality)
+        return 1;
+    int widest = 1;
+    for (int depth = 0; depth < t.locality->depth && !has_block_per_pe(c); depth++)
+        widest = MAX(widest, t.locality->widest[depth]);
+    return widest + rotated_height(&t) * (c->collective == FO_ALLREDUCE ? 2 : 1);
 }
 
 FO_ALGORITHM = {
