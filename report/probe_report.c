@@ -86,6 +86,9 @@ static void print_costs(const probed_cluster *c)
     }
     if (c->pes > 1)
         printf("Overhead: %.3g us of the sender's time for each message\n", costs->overhead_us);
+    if (c->sharing.rule == SHARING_FAIR)
+        printf("Messages of over %s wait for their receiver, and take %.0f%% longer in a ring\n",
+               number_size(c->sharing.eager_bytes).text, 100 * c->sharing.ack_ratio);
     printf("Copy: %.3g GB/s; combine: %.3g GB/s\n", costs->copy_gbs, costs->combine_gbs);
 }
 

@@ -63,6 +63,9 @@ void costs_override(fo_costs *costs, const fo_costs *overrides)
 fo_status costs_read_one(const char *name, const char *text, fo_costs *given, fo_error *error)
 {
     size_t which;
+    if (sharing_has_option(name))
+        return FAIL(error, FO_BAD_INPUT, "%.80s cannot be given here, only in a topology's costs",
+                    name);
     TRY(NAMES_FIND("cost", name, COSTS, COST_COUNT, &which, error));
     name = COSTS[which].name;
     if (!isnan(cost_of(given, which)))
@@ -88,6 +91,8 @@ fo_status costs_read_one(const char *name, const char *text, fo_costs *given, fo
 static fo_status read_cost(const char *key, const char *text, fo_costs *given, link_costs *links,
                            fo_error *error)
 {
+    if (links && sharing_has_option(key))
+        return sharing_read_one(key, text, &links->sharing, error);
     return links && strchr(key, '.') ? link_costs_read_one(key, text, links, error)
                                      : costs_read_one(key, text, given, error);
 }
@@ -192,7 +197,7 @@ fo_status costs_read(const char *spec, const char *folder, fo_costs *overrides, 
 json_t *costs_to_json(const fo_costs *costs, const link_costs *links)
 {
     json_t *const object = json_object();
-    int failures = 0;
+    int failures = links && !sharing_to_json(&links->sharing, object);
     for (size_t i = 0; i < COST_COUNT; i++) {
         const double value = cost_of(costs, i);
         if (!isnan(value)) /* JSON has no infinite number */

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "fanout/topology.h"
+#include "topo/sharing.h"
 
 enum { MAX_CLASS_NAME = 63 };
 
@@ -20,7 +21,8 @@ typedef struct link_cost {
 typedef struct link_costs {
     link_cost *items;
     size_t count, capacity;
-    char *path; /* of the file that the items were read from, or NULL */
+    char *path;           /* of the file that the items were read from, or NULL */
+    link_sharing sharing; /* of all links */
 } link_costs;
 
 /* Whether a class may have this name: a letter, and then letters, digits, '_' and '-'. */

@@ -97,6 +97,8 @@ static fo_status add_item(topology *t, link_cost item, fo_error *error)
 
 fo_status link_overrides_add(topology *t, const link_costs *list, fo_error *error)
 {
+    if (list)
+        sharing_override(&t->sharing, &list->sharing);
     if (!list || !list->count)
         return FO_OK;
     if (!t->overrides && !(t->overrides = allocate(1, sizeof *t->overrides)))
@@ -125,9 +127,11 @@ void link_overrides_apply(const topology *t, int from, int to, fo_link *link)
     apply(t->overrides, pair_key((uint32_t)from, (uint32_t)to), link);
 }
 
-const link_costs *link_overrides_list(const topology *t)
+link_costs link_overrides_list(const topology *t)
 {
-    return t->overrides ? &t->overrides->given : NULL;
+    link_costs list = t->overrides ? t->overrides->given : (link_costs){0};
+    list.sharing = t->sharing;
+    return list;
 }
 
 void link_overrides_free(link_overrides *o)

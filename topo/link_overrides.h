@@ -9,8 +9,8 @@
  * the topology lacks is FO_BAD_INPUT, and so is a cost that the list gives twice. */
 fo_status link_overrides_add(topology *t, const link_costs *list, fo_error *error);
 
-/* All that was added, in order, or NULL if nothing was. */
-const link_costs *link_overrides_list(const topology *t);
+/* All that was added, in order, with the topology's `sharing`. The items stay the topology's. */
+link_costs link_overrides_list(const topology *t);
 
 /* Accepts NULL. */
 void link_overrides_free(struct link_overrides *o);

@@ -20,6 +20,7 @@ typedef struct topology {
     strings classes;                        /* the names of its classes of links */
     struct link_overrides *overrides;       /* the costs of classes and of single links, or NULL */
     strings warnings;                       /* what a user should know about its file */
+    link_sharing sharing;
     bool uses_pes_per_node;
 
     /* Levels below level 0, which `group` takes as -1, -2... from the outermost. Only a locality

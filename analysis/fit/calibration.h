@@ -24,8 +24,8 @@ typedef struct calibration {
 
     fit_sample *samples;
     size_t count;
-    fo_costs initial;             /* the model's, before the fit */
-    const link_costs *link_costs; /* the model's, which the fit leaves as they are; or NULL */
+    fo_costs initial;      /* the model's, before the fit */
+    link_costs link_costs; /* the model's, which the fit leaves as they are; not owned */
     fit_result fit;
     strings warnings; /* for the user, even if the fit fails */
 } calibration;

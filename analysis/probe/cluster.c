@@ -10,6 +10,7 @@ enum {
     LOCAL_BYTES = 1 << 20, /* of what is sent within a host, copied or combined */
     MIN_STREAM_BYTES = 8 << 10,
     MAX_STREAM_BYTES = 4 << 20,
+    EAGER_STEP_BYTES = 256,
     MESSAGE_US = 1000,
     MAX_STREAMS = 4, /* for one flow; a single rank may not fill a fast link */
 };
@@ -60,7 +61,7 @@ static fo_status run_pair(const prober *p, probe_kind kind, uint32_t bytes, rank
                           double *value, fo_error *error)
 {
     p->pairs[0] = pair;
-    TRY(run_round(p, "latencies and local costs", (probe_request){kind, bytes, 1}, error));
+    TRY(run_round(p, "costs of messages", (probe_request){kind, bytes, 1}, error));
     *value = p->values[0];
     return FO_OK;
 }
@@ -175,12 +176,74 @@ static fo_status measure_costs(const prober *p, fo_error *error)
     return FO_OK;
 }
 
+/* A bisection among the sizes below LOCAL_BYTES. */
+static fo_status find_eager_limit(const prober *p, rank_pair pair, uint64_t *bytes, fo_error *error)
+{
+    *bytes = 0;
+    for (uint32_t more = LOCAL_BYTES / 2; more >= EAGER_STEP_BYTES; more /= 2) {
+        double is_eager;
+        TRY(run_pair(p, PROBE_EAGER, (uint32_t)*bytes + more, pair, &is_eager, error));
+        *bytes += is_eager > 0 ? more : 0;
+    }
+    return FO_OK;
+}
+
+/* What the busiest link needs when each host sends a message to the next. */
+static double shift_us(const switch_tree *t, double bytes)
+{
+    double time_us = 0;
+    for (int node = 0; node < t->count; node++) {
+        const int level = t->nodes[node].level;
+        int leaving = 0;
+        for (int host = 0; host < t->hosts; host++)
+            leaving += switches_ancestor(t, host, level) == node &&
+                       switches_ancestor(t, (host + 1) % t->hosts, level) != node;
+        time_us = MAX(time_us, transfer_us(leaving * bytes, t->nodes[node].gbs));
+    }
+    return time_us;
+}
+
+/* A ring loads each link equally in both directions, so in the model it takes 1 + ack_ratio times
+ * as long as its data alone. The middle one of three rounds counts. */
+static fo_status measure_ack_ratio(const prober *p, link_sharing *sharing, fo_error *error)
+{
+    const probed_cluster *const c = p->cluster;
+    const uint32_t bytes = MAX(2 * (uint32_t)sharing->eager_bytes, p->stream_bytes);
+    uint32_t pairs = 0;
+    for (int host = 0; host < c->host_count; host++)
+        for (int i = 0; i < p->streams; i++)
+            p->pairs[pairs++] =
+                (rank_pair){c->hosts[host].ranks[i], c->hosts[(host + 1) % c->host_count].ranks[i]};
+    double us[3] = {0};
+    for (size_t round = 0; round < LENGTH(us); round++) {
+        TRY(run_round(p, "a ring of long messages", (probe_request){PROBE_SHIFT, bytes, pairs},
+                      error));
+        for (size_t i = 0; i < pairs; i++)
+            us[round] = MAX(us[round], p->values[i]);
+    }
+    const double median_us = MAX(MIN(us[0], us[1]), MIN(MAX(us[0], us[1]), us[2]));
+    const double ratio = median_us / shift_us(&c->tree, (double)bytes * p->streams) - 1;
+    sharing->ack_ratio = MIN(MAX(ratio, 0), 1);
+    return FO_OK;
+}
+
+static fo_status measure_sharing(const prober *p, fo_error *error)
+{
+    probed_cluster *const c = p->cluster;
+    if (c->host_count == 1)
+        return FO_OK;
+    c->sharing = (link_sharing){SHARING_FAIR, .has_ack_ratio = true, .has_eager_bytes = true};
+    TRY(find_eager_limit(p, (rank_pair){0, c->hosts[1].ranks[0]}, &c->sharing.eager_bytes, error));
+    return measure_ack_ratio(p, &c->sharing, error);
+}
+
 static fo_status measure(prober *p, fo_error *error)
 {
     probed_cluster *const c = p->cluster;
     TRY(plan_streams(p, error));
     TRY(switches_infer(c->host_count, &(flow_meter){run_flows, p}, &c->tree, error));
-    return measure_costs(p, error);
+    TRY(measure_costs(p, error));
+    return measure_sharing(p, error);
 }
 
 fo_status cluster_probe(mpi_launch *m, probe_progress *progress, probed_cluster *c, fo_error *error)

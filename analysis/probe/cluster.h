@@ -19,7 +19,8 @@ typedef struct probed_cluster {
 
     /* Its latency and bandwidth are those of the link from a PE to its host. */
     fo_costs costs;
-    double *latency_us; /* by level: of the link from a node of that level to its parent */
+    link_sharing sharing; /* given only if there are several hosts */
+    double *latency_us;   /* by level: of the link from a node of that level to its parent */
     size_t rounds;
 } probed_cluster;
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "topo/costs.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static fo_status write_hosts(FILE *out, const probed_cluster *c, fo_error *error)
@@ -76,6 +77,11 @@ fo_status cluster_write(FILE *out, const void *cluster, fo_error *error)
     for (size_t i = COST_INJECTION; i < COST_COUNT; i++)
         fprintf(out, "%s\"%s\": %.4g", i > COST_INJECTION ? ", " : "", cost_name(i),
                 cost_of(&c->costs, i));
+    if (c->sharing.rule == SHARING_FAIR)
+        fprintf(out,
+                ",\n           \"" SHARING_KEY "\": \"fair\", \"" ACK_RATIO_KEY
+                "\": %.2f, \"" EAGER_BYTES_KEY "\": %" PRIu64,
+                c->sharing.ack_ratio, c->sharing.eager_bytes);
     fputs("},\n", out);
     TRY(write_hosts(out, c, error));
     fputs(" \"levels\": [", out);

@@ -76,6 +76,8 @@ typedef enum probe_kind {
     PROBE_STREAM,    /* GB/s from one rank to the other */
     PROBE_PING_PONG, /* half a round trip, in microseconds */
     PROBE_SEND,      /* the sender's microseconds for one message */
+    PROBE_SHIFT,     /* the microseconds for a message, when the pairs form a ring */
+    PROBE_EAGER,     /* 1 if a send completes before its receive is posted, or else 0 */
     PROBE_COPY,      /* GB/s within the first rank of the pair */
     PROBE_COMBINE,
 } probe_kind;
@@ -84,7 +86,7 @@ typedef struct probe_request {
     uint32_t kind, bytes, pair_count;
 } probe_request;
 
-/* No rank is in two pairs of a round. */
+/* No rank is in two pairs of a round, except in a ring. */
 typedef struct rank_pair {
     int32_t from, to;
 } rank_pair;

@@ -11,6 +11,10 @@ typedef enum event_kind {
     PE_RESUMES,    /* the subject is a PE */
     HEAD_ARRIVES,  /* the subject is a message, whose first byte reaches a node */
     MESSAGE_LANDS, /* its last byte is in the destination's memory */
+
+    /* Only with links that are shared fairly. */
+    MESSAGE_LEAVES, /* the subject is a flow, which has moved the last byte of a message */
+    RATES_CHANGE,
 } event_kind;
 
 typedef struct event {

@@ -1,6 +1,7 @@
 #include "backends/sim/sim.h"
 
 #include "backends/sim/event_queue.h"
+#include "backends/sim/fair_links.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "core/channels.h"
@@ -41,6 +42,7 @@ typedef struct simulation {
     numbering links;
     double *link_free_us;
     size_t link_capacity;
+    fair_links *fair;   /* or NULL, if links serve whole messages in turn */
     step_times *trace;  /* or NULL */
     bool has_bad_route; /* `error` then describes it */
     fo_error *error;
@@ -203,6 +205,17 @@ static bool forward(simulation *sim, uint32_t id, double now_us)
     return event_queue_add(&sim->queue, start_us + link.latency_us, HEAD_ARRIVES, id);
 }
 
+static bool join_flow(simulation *sim, uint32_t id, double now_us)
+{
+    const message *const m = &sim->messages[id];
+    const fair_message sent = {id, m->node, sim->set->members[m->receiver], m->bytes, m->tail_us};
+    const fo_status status = fair_links_send(sim->fair, &sent, now_us, sim->error);
+    sim->has_bad_route = status == FO_FAILED;
+    if (sim->has_bad_route)
+        error_locate(sim->error, "topology %s", sim->set->topology->name);
+    return status == FO_OK;
+}
+
 static bool land(simulation *sim, uint32_t id, double now_us)
 {
     const message m = sim->messages[id];
@@ -225,6 +238,10 @@ static bool run_events(simulation *sim, int calls)
     sim->signals = allocate(sim->channels.count, sizeof *sim->signals);
     sim->pes = allocate((size_t)sim->set->size, sizeof *sim->pes);
     bool ok = sim->signals && sim->pes;
+    if (ok && sim->set->topology->sharing.rule == SHARING_FAIR) {
+        sim->fair = fair_links_open(sim->set->topology, &sim->queue);
+        ok = sim->fair;
+    }
     for (int pe = 0; ok && pe < sim->set->size; pe++) {
         sim->pes[pe] =
             (pe_state){.next_step = sim->schedule->start[pe], .awaited = NONE, .calls_left = calls};
@@ -232,9 +249,11 @@ static bool run_events(simulation *sim, int calls)
     }
     while (ok && sim->queue.count) {
         const event e = event_queue_take(&sim->queue);
-        ok = e.kind == PE_RESUMES     ? advance(sim, (int)e.subject)
-             : e.kind == HEAD_ARRIVES ? forward(sim, e.subject, e.time_us)
-                                      : land(sim, e.subject, e.time_us);
+        ok = e.kind == PE_RESUMES      ? advance(sim, (int)e.subject)
+             : e.kind == MESSAGE_LANDS ? land(sim, e.subject, e.time_us)
+             : !sim->fair              ? forward(sim, e.subject, e.time_us)
+             : e.kind == HEAD_ARRIVES  ? join_flow(sim, e.subject, e.time_us)
+                                       : fair_links_handle(sim->fair, e);
     }
     return ok;
 }
@@ -273,6 +292,7 @@ static fo_status simulate(const schedule *s, int calls, step_times *trace, doubl
     free(sim.messages);
     numbering_free(&sim.links);
     free(sim.link_free_us);
+    fair_links_close(sim.fair);
     return status;
 }
 

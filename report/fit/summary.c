@@ -147,7 +147,7 @@ fo_status calibration_write(const calibration *c, const char *path, fo_error *er
     }
     json_t *const file =
         json_pack("{s:s, s:o*}", "format", COSTS_FORMAT, "comment", json_string(comment));
-    json_t *const values = costs_to_json(&c->fit.costs, c->link_costs);
+    json_t *const values = costs_to_json(&c->fit.costs, &c->link_costs);
     char *const body = json_object_update(file, values) == 0
                            ? json_dumps(file, JSON_INDENT(2) | JSON_REAL_PRECISION(6))
                            : NULL;

@@ -112,6 +112,9 @@ static json_t *costs_schema(void)
     for (size_t i = 0; added && i < COST_COUNT; i++)
         added = add_member(costs, cost_name(i), cost_schema(i));
     added = added && add_link_cost(costs, COST_LATENCY) && add_link_cost(costs, COST_BANDWIDTH);
+    added = added && add_member(costs, SHARING_KEY, json_pack("{s:s}", "type", "string")) &&
+            add_member(costs, ACK_RATIO_KEY, cost_schema(COST_LATENCY)) &&
+            add_member(costs, EAGER_BYTES_KEY, cost_schema(COST_LATENCY));
     return json_pack("{s:[{s:s}, o]}", "anyOf", "type", "string", keep_or_free(added, costs));
 }
 

@@ -150,6 +150,13 @@ static void warn_of_unused_costs(const sweep *s)
     for (const machine *m = s->machines; !is_file && m < s->machines + s->machine_count; m++)
         if (is_first_with_its_topology(s, m))
             warn_of_unused_classes(s, m);
+    const link_sharing *const given = &s->config->link_costs.sharing;
+    bool is_fair = false;
+    for (const machine *m = s->machines; m < s->machines + s->machine_count; m++)
+        is_fair |= m->topology.sharing.rule == SHARING_FAIR;
+    if (!is_fair && (given->has_ack_ratio || given->has_eager_bytes))
+        warn_user("%s is not used without " SHARING_KEY "=fair",
+                  given->has_ack_ratio ? ACK_RATIO_KEY : EAGER_BYTES_KEY);
 }
 
 void warn_of_unused_keys(const sweep *s, bool emulates)

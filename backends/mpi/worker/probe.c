@@ -16,6 +16,7 @@ enum {
     INTERVAL_NS = 8000000,
     SLEEP_NS = 150000,
     REPEATS = 31, /* of a short operation, whose median counts */
+    SHIFTS = 16,
     TAG_DATA = 1,
     TAG_END,
 };
@@ -24,6 +25,7 @@ enum {
 typedef struct part {
     const group *group;
     int peer, bytes;
+    int source;    /* in a shift, where `peer` is the destination */
     bool is_first; /* it is the pair's `from`, and takes the time */
     char *buffer;  /* room for WINDOW messages */
 } part;
@@ -157,15 +159,61 @@ static double repeat(const part *p, probe_kind kind)
     return kind == PROBE_COPY || kind == PROBE_COMBINE ? p->bytes / median_ns : median_ns / 1e3;
 }
 
+/* The first shift, which is not timed, makes the connections. */
+static double time_shifts(const part *p)
+{
+    int64_t start_ns = 0;
+    for (int i = -1; i < SHIFTS; i++) {
+        MPI_Request received;
+        start_ns = i ? start_ns : clock_ns();
+        PMPI_Irecv(p->buffer + p->bytes, p->bytes, MPI_BYTE, p->source, TAG_DATA, p->group->comm,
+                   &received);
+        send_or_receive(p, true);
+        mpi_await(&received, p->group->oversubscribed);
+    }
+    return (double)(clock_ns() - start_ns) / 1e3 / SHIFTS;
+}
+
+/* Two empty messages follow the data. Once the first has been matched, eager data has arrived too,
+ * and only after the second is its receive posted. */
+static bool is_eager(const part *p)
+{
+    MPI_Request data = MPI_REQUEST_NULL, empty = MPI_REQUEST_NULL;
+    if (!p->is_first) {
+        for (int i = 0; i < 2; i++) {
+            PMPI_Irecv(p->buffer, 0, MPI_BYTE, p->peer, TAG_END, p->group->comm, &empty);
+            await_tag(p->group, &empty);
+        }
+        send_or_receive(p, false);
+        return false;
+    }
+    PMPI_Isend(p->buffer, p->bytes, MPI_BYTE, p->peer, TAG_DATA, p->group->comm, &data);
+    send_next(p, &empty, TAG_END);
+    await_tag(p->group, &empty);
+    const bool has_left = is_complete(&data);
+    send_next(p, &empty, TAG_END);
+    await_tag(p->group, &empty);
+    await_tag(p->group, &data);
+    return has_left;
+}
+
+static double measure(const part *p, probe_kind kind)
+{
+    return kind == PROBE_SHIFT   ? time_shifts(p)
+           : kind == PROBE_EAGER ? is_eager(p)
+                                 : repeat(p, kind);
+}
+
 /* Every rank passes two barriers, whatever its part. */
 static double take_part(const group *g, const probe_request *r, const rank_pair *pairs)
 {
-    part p = {.group = g, .peer = -1, .bytes = (int)r->bytes};
-    for (const rank_pair *pair = pairs; pair < pairs + r->pair_count; pair++)
-        if (pair->from == g->rank || pair->to == g->rank) {
-            p.is_first = pair->from == g->rank;
-            p.peer = p.is_first ? pair->to : pair->from;
-        }
+    part p = {.group = g, .peer = -1, .source = -1, .bytes = (int)r->bytes};
+    for (const rank_pair *pair = pairs; pair < pairs + r->pair_count; pair++) {
+        p.peer = pair->from == g->rank ? pair->to : p.peer;
+        p.source = pair->to == g->rank ? pair->from : p.source;
+    }
+    p.is_first = p.peer >= 0;
+    p.peer = p.is_first ? p.peer : p.source;
     const size_t room = p.peer < 0 ? 0 : WINDOW * (size_t)r->bytes;
     p.buffer = allocate_or_abort(room, 1);
     /* Untouched pages would all be one page of zeros. These bytes make normal floats. */
@@ -173,7 +221,7 @@ static double take_part(const group *g, const probe_request *r, const rank_pair 
     barrier(g);
     double value = 0;
     if (p.peer < 0 || r->kind != PROBE_STREAM) {
-        value = p.peer < 0 ? 0 : repeat(&p, (probe_kind)r->kind);
+        value = p.peer < 0 ? 0 : measure(&p, (probe_kind)r->kind);
         barrier(g);
     } else if (p.is_first) {
         value = send_stream(&p);
