@@ -71,7 +71,7 @@ static void print_switches(const probed_cluster *c, int parent, int indent)
 static void print_costs(const probed_cluster *c)
 {
     const fo_costs *const costs = &c->costs;
-    double one_way_us = costs->overhead_us + 2 * costs->latency_us;
+    double one_way_us = c->idle_overhead_us + 2 * costs->latency_us;
     if (c->pes > c->host_count)
         printf("Within a host: %.3g us one way, %.3g GB/s\n", one_way_us, costs->bandwidth_gbs);
     const int levels = switches_root_level(&c->tree);
@@ -85,7 +85,11 @@ static void print_costs(const probed_cluster *c)
                one_way_us);
     }
     if (c->pes > 1)
-        printf("Overhead: %.3g us of the sender's time for each message\n", costs->overhead_us);
+        printf("Overhead of a message: %.3g us", c->idle_overhead_us);
+    if (c->host_count > 1)
+        printf(", and %.3g us when all hosts send", costs->overhead_us);
+    if (c->pes > 1)
+        putchar('\n');
     if (c->sharing.rule == SHARING_FAIR)
         printf("Messages of over %s wait for their receiver, and take %.0f%% longer in a ring\n",
                number_size(c->sharing.eager_bytes).text, 100 * c->sharing.ack_ratio);

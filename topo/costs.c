@@ -64,7 +64,7 @@ fo_status costs_read_one(const char *name, const char *text, fo_costs *given, fo
 {
     size_t which;
     if (sharing_has_option(name))
-        return FAIL(error, FO_BAD_INPUT, "%.80s cannot be given here, only in a topology's costs",
+        return FAIL(error, FO_BAD_INPUT, "%.80s holds for all links, and cannot be given here",
                     name);
     TRY(NAMES_FIND("cost", name, COSTS, COST_COUNT, &which, error));
     name = COSTS[which].name;

@@ -77,20 +77,20 @@ static bool lengthen_messages(prober *p, size_t streams)
     return p->stream_bytes > before;
 }
 
-static fo_status run_flows(void *context, const char *stage, const host_flow *flows, size_t count,
-                           double *gbs, fo_error *error)
+static fo_status run_flows(void *context, flow_round round, double *gbs, fo_error *error)
 {
     prober *const p = context;
     const probed_host *const hosts = p->cluster->hosts;
+    const probe_kind kind = round.is_summed ? PROBE_FILL : PROBE_STREAM;
     uint32_t pairs = 0;
-    for (const host_flow *f = flows; f < flows + count; f++)
+    for (const host_flow *f = round.flows; f < round.flows + round.count; f++)
         for (int i = 0; i < p->streams; i++)
             p->pairs[pairs++] = (rank_pair){hosts[f->from].ranks[i], hosts[f->to].ranks[i]};
     do
-        TRY(run_round(p, stage, (probe_request){PROBE_STREAM, p->stream_bytes, pairs}, error));
+        TRY(run_round(p, round.stage, (probe_request){kind, p->stream_bytes, pairs}, error));
     while (lengthen_messages(p, pairs));
     const double *value = p->values;
-    for (size_t flow = 0; flow < count; flow++) {
+    for (size_t flow = 0; flow < round.count; flow++) {
         gbs[flow] = 0;
         for (int i = 0; i < p->streams; i++)
             gbs[flow] += *value++;
@@ -203,12 +203,10 @@ static double shift_us(const switch_tree *t, double bytes)
     return time_us;
 }
 
-/* A ring loads each link equally in both directions, so in the model it takes 1 + ack_ratio times
- * as long as its data alone. The middle one of three rounds counts. */
-static fo_status measure_ack_ratio(const prober *p, link_sharing *sharing, fo_error *error)
+/* The time of a step in which each host sends to the next: the middle one of three rounds. */
+static fo_status time_ring(const prober *p, uint32_t bytes, double *time_us, fo_error *error)
 {
     const probed_cluster *const c = p->cluster;
-    const uint32_t bytes = MAX(2 * (uint32_t)sharing->eager_bytes, p->stream_bytes);
     uint32_t pairs = 0;
     for (int host = 0; host < c->host_count; host++)
         for (int i = 0; i < p->streams; i++)
@@ -216,25 +214,42 @@ static fo_status measure_ack_ratio(const prober *p, link_sharing *sharing, fo_er
                 (rank_pair){c->hosts[host].ranks[i], c->hosts[(host + 1) % c->host_count].ranks[i]};
     double us[3] = {0};
     for (size_t round = 0; round < LENGTH(us); round++) {
-        TRY(run_round(p, "a ring of long messages", (probe_request){PROBE_SHIFT, bytes, pairs},
-                      error));
+        TRY(run_round(p, "rings of all hosts", (probe_request){PROBE_SHIFT, bytes, pairs}, error));
         for (size_t i = 0; i < pairs; i++)
             us[round] = MAX(us[round], p->values[i]);
     }
-    const double median_us = MAX(MIN(us[0], us[1]), MIN(MAX(us[0], us[1]), us[2]));
-    const double ratio = median_us / shift_us(&c->tree, (double)bytes * p->streams) - 1;
-    sharing->ack_ratio = MIN(MAX(ratio, 0), 1);
+    *time_us = MAX(MIN(us[0], us[1]), MIN(MAX(us[0], us[1]), us[2]));
     return FO_OK;
 }
 
+/* In a collective every host sends and receives at once. A message may then cost much more than
+ * between two idle hosts, above all if ranks share cores. */
+static fo_status measure_busy_overhead(const prober *p, fo_error *error)
+{
+    probed_cluster *const c = p->cluster;
+    double step_us;
+    TRY(time_ring(p, SMALL_BYTES, &step_us, error));
+    step_us -= 2 * c->costs.latency_us;
+    for (int level = 0; level < switches_root_level(&c->tree); level++)
+        step_us -= 2 * c->latency_us[level];
+    c->costs.overhead_us = MAX(c->costs.overhead_us, step_us);
+    return FO_OK;
+}
+
+/* A ring loads each link equally in both directions, so in the model it takes 1 + ack_ratio times
+ * as long as its data alone. */
 static fo_status measure_sharing(const prober *p, fo_error *error)
 {
     probed_cluster *const c = p->cluster;
-    if (c->host_count == 1)
-        return FO_OK;
-    c->sharing = (link_sharing){SHARING_FAIR, .has_ack_ratio = true, .has_eager_bytes = true};
-    TRY(find_eager_limit(p, (rank_pair){0, c->hosts[1].ranks[0]}, &c->sharing.eager_bytes, error));
-    return measure_ack_ratio(p, &c->sharing, error);
+    link_sharing *const sharing = &c->sharing;
+    *sharing = (link_sharing){SHARING_FAIR, .has_ack_ratio = true, .has_eager_bytes = true};
+    TRY(find_eager_limit(p, (rank_pair){0, c->hosts[1].ranks[0]}, &sharing->eager_bytes, error));
+    const uint32_t bytes = MAX(2 * (uint32_t)sharing->eager_bytes, p->stream_bytes);
+    double step_us;
+    TRY(time_ring(p, bytes, &step_us, error));
+    const double ratio = step_us / shift_us(&c->tree, (double)bytes * p->streams) - 1;
+    sharing->ack_ratio = MIN(MAX(ratio, 0), 1);
+    return FO_OK;
 }
 
 static fo_status measure(prober *p, fo_error *error)
@@ -243,6 +258,10 @@ static fo_status measure(prober *p, fo_error *error)
     TRY(plan_streams(p, error));
     TRY(switches_infer(c->host_count, &(flow_meter){run_flows, p}, &c->tree, error));
     TRY(measure_costs(p, error));
+    c->idle_overhead_us = c->costs.overhead_us;
+    if (c->host_count == 1)
+        return FO_OK;
+    TRY(measure_busy_overhead(p, error));
     return measure_sharing(p, error);
 }
 

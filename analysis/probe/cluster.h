@@ -19,8 +19,9 @@ typedef struct probed_cluster {
 
     /* Its latency and bandwidth are those of the link from a PE to its host. */
     fo_costs costs;
-    link_sharing sharing; /* given only if there are several hosts */
-    double *latency_us;   /* by level: of the link from a node of that level to its parent */
+    double idle_overhead_us; /* when only one pair sends */
+    link_sharing sharing;    /* given only if there are several hosts */
+    double *latency_us;      /* by level: of the link from a node of that level to its parent */
     size_t rounds;
 } probed_cluster;
 

@@ -67,7 +67,7 @@ static double through_gbs(const survey *s, int node)
     return MIN(s->below_gbs[node], s->tree->nodes[node].gbs);
 }
 
-static fo_status run_flows(survey *s, fo_error *error)
+static fo_status run_flows(survey *s, bool is_summed, fo_error *error)
 {
     const switch_tree *const t = s->tree;
     for (int node = 0; node < t->count; node++)
@@ -78,7 +78,9 @@ static fo_status run_flows(survey *s, fo_error *error)
         if (t->nodes[node].parent >= 0)
             s->below_gbs[t->nodes[node].parent] += through_gbs(s, node);
     s->tree->rounds++;
-    return s->meter->run(s->meter->context, s->stage, s->flows, s->flow_count, s->flow_gbs, error);
+    return s->meter->run(s->meter->context,
+                         (flow_round){s->stage, s->flows, s->flow_count, is_summed}, s->flow_gbs,
+                         error);
 }
 
 /* Just enough flows to fill the slower uplink. A link is shared by flow, so with more of them a
@@ -121,7 +123,7 @@ fo_status survey_pairs(survey *s, const int *ends, int pairs, transfer *results,
     for (int i = 0; i < pairs; i++)
         results[i].gbs = 0;
     for (int round = 0; round < 2; round++) {
-        TRY(run_flows(s, error));
+        TRY(run_flows(s, s->flow_count > (size_t)pairs, error));
         add_results(s, ends, pairs, results);
     }
     return FO_OK;
@@ -149,7 +151,7 @@ fo_status survey_outflow(survey *s, int index, transfer *result, double *others_
                          fo_error *error)
 {
     deal_receivers(s, index);
-    TRY(run_flows(s, error));
+    TRY(run_flows(s, true, error));
     *result = (transfer){0, s->below_gbs[s->subtrees[index].node]};
     for (size_t i = 0; i < s->flow_count; i++)
         result->gbs += s->flow_gbs[i];

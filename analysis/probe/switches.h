@@ -15,11 +15,17 @@ typedef struct host_flow {
     int from, to;
 } host_flow;
 
+/* Flows that run at once. No host is in two of them. */
+typedef struct flow_round {
+    const char *stage; /* what they are for, in words for the user */
+    const host_flow *flows;
+    size_t count;
+    bool is_summed; /* the rates must be means over one span of time, even if it has a stall */
+} flow_round;
+
 typedef struct flow_meter {
-    /* Runs the flows at once, and gives the rate of each. No host is in two of them. `stage` says
-     * what they are for, in words for the user. */
-    fo_status (*run)(void *context, const char *stage, const host_flow *flows, size_t count,
-                     double *gbs, fo_error *error);
+    /* Gives the rate of each flow. */
+    fo_status (*run)(void *context, flow_round round, double *gbs, fo_error *error);
     void *context;
 } flow_meter;
 

@@ -74,6 +74,7 @@ typedef struct outcome_head {
 typedef enum probe_kind {
     PROBE_END,
     PROBE_STREAM,    /* GB/s from one rank to the other */
+    PROBE_FILL,      /* the same, as a mean over the whole round, so that the pairs' rates add up */
     PROBE_PING_PONG, /* half a round trip, in microseconds */
     PROBE_SEND,      /* the sender's microseconds for one message */
     PROBE_SHIFT,     /* the microseconds for a message, when the pairs form a ring */

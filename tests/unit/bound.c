@@ -58,8 +58,9 @@ static void open_random_stage(test_machine *st, uint64_t *seed, char *costs, siz
         v[i] = i < 4 ? ONE_OF(seed, TIMES) : ONE_OF(seed, RATES);
     snprintf(costs, size,
              "latency_us=%g,overhead_us=%g,wait_us=%g,step_us=%g,bandwidth_gbs=%g,"
-             "injection_gbs=%g,copy_gbs=%g,combine_gbs=%g",
-             v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);
+             "injection_gbs=%g,copy_gbs=%g,combine_gbs=%g%s",
+             v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7],
+             random_below(seed, 4) ? "" : ",sharing=fair,ack_ratio=0.2,eager_bytes=64");
     test_machine_open(st, ONE_OF(seed, TOPOLOGIES), costs, NULL);
     if (random_below(seed, 2))
         return;
@@ -95,7 +96,7 @@ static void no_algorithm_beats_it(void **state)
     uint64_t seed = test_seed();
     for (int trial = 0; trial < (testing_in_full() ? 1500 : 150); trial++) {
         test_machine st;
-        char costs[200];
+        char costs[250];
         open_random_stage(&st, &seed, costs, sizeof costs);
         const int root = (int)random_below(&seed, (uint64_t)st.set.size);
         for_each_collective (c)

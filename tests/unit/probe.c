@@ -62,12 +62,11 @@ static void share_links(const host_flow *flows, size_t count, double *gbs)
     }
 }
 
-static fo_status run_flows(void *context, const char *stage, const host_flow *flows, size_t count,
-                           double *gbs, fo_error *fault)
+static fo_status run_flows(void *context, flow_round round, double *gbs, fo_error *fault)
 {
-    (void)context, (void)stage, (void)fault;
-    share_links(flows, count, gbs);
-    for (size_t f = 0; f < count; f++) {
+    (void)context, (void)fault;
+    share_links(round.flows, round.count, gbs);
+    for (size_t f = 0; f < round.count; f++) {
         gbs[f] *= 1 + net.noise * ((double)random_below(&net.random, 2001) / 1000 - 1);
         if (net.stall_one_in && random_below(&net.random, net.stall_one_in) == 0)
             gbs[f] *= 0.55 + (double)random_below(&net.random, 400) / 1000;

@@ -17,6 +17,8 @@ enum {
     SLEEP_NS = 150000,
     REPEATS = 31, /* of a short operation, whose median counts */
     SHIFTS = 16,
+    SHORT_SHIFTS = 256,
+    SHORT_BYTES = 1024,
     TAG_DATA = 1,
     TAG_END,
 };
@@ -78,7 +80,7 @@ static void send_next(const part *p, MPI_Request *slot, int tag)
 
 /* A sender enters the barrier once it has its rate, and goes on sending until the barrier ends. So
  * every rate is taken while all the streams run, without a common clock. */
-static double send_stream(const part *p)
+static double send_stream(const part *p, bool takes_mean)
 {
     MPI_Request slots[WINDOW], all_timed;
     size_t sent = 0;
@@ -86,6 +88,7 @@ static double send_stream(const part *p)
         slots[i] = MPI_REQUEST_NULL;
     while (sent < WINDOW + WARM_MESSAGES)
         send_next(p, &slots[sent++ % WINDOW], TAG_DATA);
+    const int64_t warm_ns = clock_ns();
     double gbs[INTERVALS];
     for (size_t i = 0; i < INTERVALS; i++) {
         const int64_t start_ns = clock_ns();
@@ -98,11 +101,13 @@ static double send_stream(const part *p)
     PMPI_Ibarrier(p->group->comm, &all_timed);
     while (!is_complete(&all_timed))
         send_next(p, &slots[sent++ % WINDOW], TAG_DATA);
+    const double mean_gbs =
+        (double)(sent - WINDOW - WARM_MESSAGES) * p->bytes / (double)(clock_ns() - warm_ns);
     for (size_t i = 0; i < WINDOW; i++)
         send_next(p, &slots[sent++ % WINDOW], TAG_END);
     for (size_t i = 0; i < WINDOW; i++)
         await_tag(p->group, &slots[i]);
-    return median_of(gbs, INTERVALS);
+    return takes_mean ? mean_gbs : median_of(gbs, INTERVALS);
 }
 
 static void receive_stream(const part *p)
@@ -162,8 +167,9 @@ static double repeat(const part *p, probe_kind kind)
 /* The first shift, which is not timed, makes the connections. */
 static double time_shifts(const part *p)
 {
+    const int shifts = p->bytes < SHORT_BYTES ? SHORT_SHIFTS : SHIFTS;
     int64_t start_ns = 0;
-    for (int i = -1; i < SHIFTS; i++) {
+    for (int i = -1; i < shifts; i++) {
         MPI_Request received;
         start_ns = i ? start_ns : clock_ns();
         PMPI_Irecv(p->buffer + p->bytes, p->bytes, MPI_BYTE, p->source, TAG_DATA, p->group->comm,
@@ -171,7 +177,7 @@ static double time_shifts(const part *p)
         send_or_receive(p, true);
         mpi_await(&received, p->group->oversubscribed);
     }
-    return (double)(clock_ns() - start_ns) / 1e3 / SHIFTS;
+    return (double)(clock_ns() - start_ns) / 1e3 / shifts;
 }
 
 /* Two empty messages follow the data. Once the first has been matched, eager data has arrived too,
@@ -220,11 +226,11 @@ static double take_part(const group *g, const probe_request *r, const rank_pair 
     memset(p.buffer, 1, room);
     barrier(g);
     double value = 0;
-    if (p.peer < 0 || r->kind != PROBE_STREAM) {
+    if (p.peer < 0 || (r->kind != PROBE_STREAM && r->kind != PROBE_FILL)) {
         value = p.peer < 0 ? 0 : measure(&p, (probe_kind)r->kind);
         barrier(g);
     } else if (p.is_first) {
-        value = send_stream(&p);
+        value = send_stream(&p, r->kind == PROBE_FILL);
     } else {
         receive_stream(&p);
     }
