@@ -54,9 +54,10 @@ static void the_catalogue_runs_on_every_kind_of_set(void **state)
             for (size_t i = 0; i < 4 * specs.count; i++) {
                 const backend_settings settings = {.delay_seed = i % 2 ? i : 0};
                 const int root = (int)random_below(&random, (uint64_t)st.set.size);
+                /* A block for each PE leaves no room for the largest count. */
+                const size_t choices = LENGTH(counts) - collective_has_block_per_pe(collective);
                 const benchmark_case c = {
-                    request_for(&st, collective, root,
-                                counts[random_below(&random, LENGTH(counts))]),
+                    request_for(&st, collective, root, counts[random_below(&random, choices)]),
                     .mode = i % 4 < 2 ? MODE_LATENCY : MODE_THROUGHPUT, .settings = &settings};
                 if (sampled(c.mode == MODE_LATENCY ? 8 : 100))
                     ran += run_checked(specs.items[i / 4], c);
