@@ -186,13 +186,17 @@ static void undetermined_costs_keep_their_known_values(void **state)
     assert_holds(rows_in("large")->rows[0].note, "needs 65536 bytes, has 32768");
 }
 
-/* Many algorithms drive the best fit's latency to 0 so firmly that no other value fits as well. */
+/* The rows have no latency at all, and fair sharing keeps the fit from being exact. */
 static void a_cost_that_the_fit_drives_to_0_keeps_its_known_value(void **state)
 {
     (void)state;
-    expect_exit(0, run_line("run --no-plots --backend epiphany-emu --collective bcast,allreduce,"
-                            "barrier --sizes 8..512*4 --out swept"));
-    const char *const out = expect_exit(0, run_line("fit swept --out costs.json")).out;
+    expect_exit(0,
+                run_line("run --no-plots --topology full:16 --collective bcast,allreduce,barrier "
+                         "--algorithms binomial,star,ring,recursive-doubling --sizes 8..512*4 "
+                         "--costs latency_us=0,bandwidth_gbs=1,sharing=fair --out swept"));
+    assert_int_equal(unlink("swept/run.json"), 0);
+    const char *const out =
+        expect_exit(0, run_line("fit swept --topology parallella --out costs.json")).out;
     assert_holds(line_of(out, "latency_us"), "the best fit has it take no time; kept as it was");
     assert_close(costs_in("costs.json").latency_us, 0.0025);
 }
