@@ -135,7 +135,7 @@ typedef struct backend {
     uint64_t (*memory_needed)(const request *r, timing_mode mode);
 
     /* Optional. An error refuses the sweep before anything runs. */
-    fo_status (*find_hardware)(fo_error *error);
+    fo_status (*find_hardware)(const topology *t, fo_error *error);
 
     /* FO_UNSUPPORTED, with the reason, if the backend cannot run this algorithm. On FO_OK it may
      * leave a warning for the point's note in `error`, whose text the caller has emptied. */

@@ -32,7 +32,8 @@ static fo_status time_payload(chip *c, const payload *p, double *us_each, fo_err
     const clock_t start = clock();
     TRY(driver_start(&d, c, p, error));
     TRY(driver_sample(&d, TIMEOUT_S, &time, error));
-    *us_each = 1e6 * (double)(clock() - start) / CLOCKS_PER_SEC / time.cycles / CHIP_CORES;
+    *us_each =
+        1e6 * (double)(clock() - start) / CLOCKS_PER_SEC / time.cycles / shape_cores(c->shape);
     return FO_OK;
 }
 
@@ -85,7 +86,7 @@ int main(void)
     chip *c = NULL;
     const bool done =
         topology_open("parallella", &(topology_options){0}, &parallella, &error) == FO_OK &&
-        set_open_first(CHIP_CORES, &parallella, &all, &error) == FO_OK &&
+        set_open_first(parallella.network.pes, &parallella, &all, &error) == FO_OK &&
         emulator_open(&(emulator_options){0}, &c, &error) == FO_OK &&
         report(c, &all, &error) == FO_OK;
     if (!done)

@@ -35,7 +35,7 @@ typedef struct loaded_schedule {
 static uint64_t memory_needed(const request *r, timing_mode mode)
 {
     (void)r, (void)mode;
-    return (uint64_t)CHIP_CORES * CORE_BYTES;
+    return (uint64_t)MAX_CORES * CORE_BYTES;
 }
 
 static void add_warning(fo_error *note, const char *text)
@@ -45,10 +45,7 @@ static void add_warning(fo_error *note, const char *text)
 
 static fo_status admit_to_chip(const benchmark_case *c, const case_algorithm *a, fo_error *error)
 {
-    const topology *const t = c->request.set->topology;
-    if (t->network.dimensions != 2 || t->network.extent[0] != CHIP_ROWS ||
-        t->network.extent[1] != CHIP_COLUMNS || t->network.pes != CHIP_CORES)
-        return FAIL(error, FO_UNSUPPORTED, "the chip's topology is parallella, not %s", t->name);
+    TRY(chip_check_topology(c->request.set->topology, error));
     payload p;
     const fo_status status = payload_make(&a->schedule, c->op, calls_in(c->mode), &p, error);
     if (status == FO_OK && p.is_folded)
@@ -69,10 +66,12 @@ static fo_status admit_to_emulator(const benchmark_case *c, const case_algorithm
     return FO_OK;
 }
 
-static fo_status find_board(fo_error *error)
+static fo_status find_board(const topology *t, fo_error *error)
 {
     chip *board;
-    if (board_open(&board, error) != FO_OK)
+    if (chip_check_topology(t, NULL) != FO_OK)
+        return FO_OK; /* each of its points is skipped, with that reason */
+    if (board_open(shape_of(t), &board, error) != FO_OK)
         return FO_UNSUPPORTED;
     board->close(board);
     return FO_OK;
@@ -192,8 +191,10 @@ static fo_status launch_emulator(const launch *l, fo_error *error)
 {
     const backend_settings *const settings = l->cases->settings;
     sampling s = {.count = 1, .ignores_skew = settings->delay_seed};
-    TRY(emulator_open(&(emulator_options){settings->store_cycles, settings->delay_seed}, &s.chip,
-                      error));
+    const emulator_options options = {.store_cycles = settings->store_cycles,
+                                      .delay_seed = settings->delay_seed,
+                                      .shape = shape_of(l->cases->request.set->topology)};
+    TRY(emulator_open(&options, &s.chip, error));
     return launch_on(l, s, error);
 }
 
@@ -201,7 +202,7 @@ static fo_status launch_board(const launch *l, fo_error *error)
 {
     sampling s = {.count = l->iterations ? (size_t)l->iterations : BOARD_SAMPLES,
                   .ignores_skew = board_is_simulated()};
-    TRY(board_open(&s.chip, error));
+    TRY(board_open(shape_of(l->cases->request.set->topology), &s.chip, error));
     return launch_on(l, s, error);
 }
 
@@ -220,7 +221,7 @@ static const char *board_timing(const pe_set *set)
 static json_t *describe(const pe_set *set)
 {
     json_t *const cores = json_array();
-    for (int pe = 0; pe < MIN(set->size, CHIP_CORES); pe++)
+    for (int pe = 0; pe < MIN(set->size, MAX_CORES); pe++)
         json_array_append_new(cores, json_integer(set->members[pe]));
     image_part hash = {.bytes = (const unsigned char *)""};
     image_section(&firmware_image, ".sources", &hash);
@@ -231,9 +232,9 @@ static json_t *describe(const pe_set *set)
 
 const backend epiphany_backend = {
     .name = "epiphany",
-    .summary = "the 16 cores of a Parallella board, through e-hal",
+    .summary = "the Epiphany cores of a Parallella board, through e-hal",
     .topology = "parallella",
-    .max_pes = CHIP_CORES,
+    .max_pes = MAX_CORES,
     .timing = board_timing,
     .memory_needed = memory_needed,
     .find_hardware = find_board,
@@ -246,7 +247,7 @@ const backend epiphany_emulator_backend = {
     .name = "epiphany-emu",
     .summary = "the same firmware on a cycle-timed emulator of the chip",
     .topology = "parallella",
-    .max_pes = CHIP_CORES,
+    .max_pes = MAX_CORES,
     .deterministic = true,
     .timing = emulated,
     .memory_needed = memory_needed,

@@ -55,14 +55,14 @@ static fo_status report_failure(const char *call, fo_status status, fo_error *er
     return FAIL(error, status, "e-hal's %s failed", call);
 }
 
-static unsigned row_of(int core)
+static unsigned row_of(const chip *c, int core)
 {
-    return (unsigned)core / CHIP_COLUMNS;
+    return (unsigned)(core / c->shape.columns);
 }
 
-static unsigned column_of(int core)
+static unsigned column_of(const chip *c, int core)
 {
-    return (unsigned)core % CHIP_COLUMNS;
+    return (unsigned)(core % c->shape.columns);
 }
 
 /* e-hal itself checks no coordinates, and takes any address past the SRAM for a register. */
@@ -71,7 +71,7 @@ static fo_status check_access(const board *b, int core, uint32_t address, size_t
 {
     if (!b->group_is_open)
         return FAIL(error, FO_FAILED, "no image is loaded");
-    if (core < 0 || core >= CHIP_CORES)
+    if (core < 0 || core >= shape_cores(b->chip.shape))
         return FAIL(error, FO_FAILED, "the chip has no core %d", core);
     const bool in_sram = address < CORE_BYTES && length <= CORE_BYTES - address;
     const bool is_register = address >= FIRST_REGISTER && address < REGISTERS_END &&
@@ -102,7 +102,7 @@ static fo_status board_write(chip *c, int core, uint32_t address, const void *by
     for (size_t done = 0, piece; done < length; done += piece, address += (uint32_t)piece) {
         piece = piece_length(address, length - done);
         memcpy(staged(b, address), (const char *)bytes + done, piece);
-        if (e_hal.write(&b->group, row_of(core), column_of(core), (hal_offset)address,
+        if (e_hal.write(&b->group, row_of(c, core), column_of(c, core), (hal_offset)address,
                         staged(b, address), piece) != (ssize_t)piece)
             return FAIL(error, FO_FAILED, "e-hal's e_write failed at 0x%x on core %d", address,
                         core);
@@ -117,7 +117,7 @@ static fo_status board_read(chip *c, int core, uint32_t address, void *bytes, si
     TRY(check_access(b, core, address, length, error));
     for (size_t done = 0, piece; done < length; done += piece, address += (uint32_t)piece) {
         piece = piece_length(address, length - done);
-        if (e_hal.read(&b->group, row_of(core), column_of(core), (hal_offset)address,
+        if (e_hal.read(&b->group, row_of(c, core), column_of(c, core), (hal_offset)address,
                        staged(b, address), piece) != (ssize_t)piece)
             return FAIL(error, FO_FAILED, "e-hal's e_read failed at 0x%x on core %d", address,
                         core);
@@ -130,7 +130,7 @@ static fo_status board_start(chip *c, int core, fo_error *error)
 {
     board *const b = (board *)c;
     TRY(check_access(b, core, 0, 0, error));
-    if (e_hal.start(&b->group, row_of(core), column_of(core)) != HAL_OK)
+    if (e_hal.start(&b->group, row_of(c, core), column_of(c, core)) != HAL_OK)
         return FAIL(error, FO_FAILED, "e-hal's e_start failed on core %d", core);
     return FO_OK;
 }
@@ -160,7 +160,8 @@ static fo_status load_through(board *b, int file, const image *program, fo_error
         return FAIL(error, FO_FAILED, "cannot write the image to a file: %s", strerror(errno));
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    if (e_hal.load_group(path, &b->group, 0, 0, CHIP_ROWS, CHIP_COLUMNS, false) != HAL_OK)
+    if (e_hal.load_group(path, &b->group, 0, 0, (unsigned)b->chip.shape.rows,
+                         (unsigned)b->chip.shape.columns, false) != HAL_OK)
         return report_failure("e_load_group", FO_FAILED, error);
     return FO_OK;
 }
@@ -170,7 +171,7 @@ static fo_status board_load(chip *c, const image *program, fo_error *error)
     board *const b = (board *)c;
     if (!stop_cores(b))
         return report_failure("e_reset_system", FO_FAILED, error);
-    if (e_hal.open(&b->group, 0, 0, CHIP_ROWS, CHIP_COLUMNS) != HAL_OK)
+    if (e_hal.open(&b->group, 0, 0, (unsigned)c->shape.rows, (unsigned)c->shape.columns) != HAL_OK)
         return report_failure("e_open", FO_FAILED, error);
     b->group_is_open = true;
     const int file = memfd_create("firmware.elf", MFD_CLOEXEC);
@@ -205,20 +206,23 @@ static fo_status find_description(char path[PATH_MAX], fo_error *error)
     return FO_OK;
 }
 
-static fo_status reset_and_identify(fo_error *error)
+static fo_status reset_and_identify(chip_shape shape, fo_error *error)
 {
     if (e_hal.reset_system() != HAL_OK)
         return report_failure("e_reset_system", FO_UNSUPPORTED, error);
     hal_platform found = {0};
     if (e_hal.get_platform_info(&found) != HAL_OK)
         return report_failure("e_get_platform_info", FO_UNSUPPORTED, error);
-    if (found.rows != CHIP_ROWS || found.columns != CHIP_COLUMNS || found.row != CHIP_FIRST_ROW ||
-        found.column != CHIP_FIRST_COLUMN)
+    if (found.rows != (unsigned)shape.rows || found.columns != (unsigned)shape.columns)
         return FAIL(error, FO_UNSUPPORTED,
-                    "e-hal reports %ux%u cores at (%u, %u), but the firmware is for the "
-                    "Parallella's %dx%d at (%d, %d)",
-                    found.rows, found.columns, found.row, found.column, CHIP_ROWS, CHIP_COLUMNS,
-                    CHIP_FIRST_ROW, CHIP_FIRST_COLUMN);
+                    "e-hal reports %ux%u cores, but the topology has %dx%d; give --topology "
+                    "parallella:%ux%u",
+                    found.rows, found.columns, shape.rows, shape.columns, found.rows,
+                    found.columns);
+    if (found.row != first_row(shape) || found.column != first_column(shape))
+        return FAIL(error, FO_UNSUPPORTED,
+                    "e-hal reports the first core at (%u, %u), but fanout needs it at (%u, %u)",
+                    found.row, found.column, first_row(shape), first_column(shape));
     return FO_OK;
 }
 
@@ -243,11 +247,11 @@ static fo_status connect_once(fo_error *error)
     return atexit(disconnect) == 0 ? FO_OK : FAIL_MEMORY(error);
 }
 
-fo_status board_open(chip **opened, fo_error *error)
+fo_status board_open(chip_shape shape, chip **opened, fo_error *error)
 {
     fo_status status = connect_once(error);
     if (status == FO_OK)
-        status = reset_and_identify(error);
+        status = reset_and_identify(shape, error);
     if (status != FO_OK) {
         error_append(error, ". Without a board, use --backend epiphany-emu");
         return status;
@@ -255,7 +259,8 @@ fo_status board_open(chip **opened, fo_error *error)
     board *const b = allocate(1, sizeof *b);
     if (!b)
         return FAIL_MEMORY(error);
-    b->chip = (chip){board_load, board_write, board_read, board_start, board_pause, board_close};
+    b->chip =
+        (chip){board_load, board_write, board_read, board_start, board_pause, board_close, shape};
     *opened = &b->chip;
     return FO_OK;
 }

@@ -1,26 +1,59 @@
-/* The narrow interface to an Epiphany-III, which e-hal and the emulator both implement. Cores are
- * numbered by row, from 0 to 15. */
+/* The narrow interface to an Epiphany chip, which e-hal and the emulator both implement. Cores are
+ * numbered by row, from 0. */
 #ifndef BACKENDS_EPIPHANY_CHIP_H
 #define BACKENDS_EPIPHANY_CHIP_H
 
 #include "backends/epiphany/image.h"
+#include "base/memory.h"
+#include "topo/topology.h"
 
 enum {
-    CHIP_ROWS = 4,
-    CHIP_COLUMNS = 4,
-    CHIP_CORES = CHIP_ROWS * CHIP_COLUMNS,
-    CHIP_FIRST_ROW = 32,
-    CHIP_FIRST_COLUMN = 8,
+    MAX_CORES = 64,
     CHIP_CYCLES_PER_US = 600,
     CORE_BYTES = 32 << 10,
     BANK_BYTES = 8 << 10,
+    CORE_SPAN = 1 << 20, /* of addresses: a core's id is its base address divided by this */
+    MESH_SIDE = 64,      /* an id holds a row and a column of 6 bits each */
 };
 
-/* The global address of a core's local address 0. */
-static inline uint32_t core_base(int core)
+typedef struct chip_shape {
+    int rows, columns;
+} chip_shape;
+
+#define PARALLELLA_SHAPE ((chip_shape){4, 4})
+
+static inline int shape_cores(chip_shape shape)
 {
-    return (uint32_t)(CHIP_FIRST_ROW + core / CHIP_COLUMNS) << 26 |
-           (uint32_t)(CHIP_FIRST_COLUMN + core % CHIP_COLUMNS) << 20;
+    return shape.rows * shape.columns;
+}
+
+/* The rows and columns of a topology that passes chip_check_topology. */
+static inline chip_shape shape_of(const topology *t)
+{
+    return (chip_shape){t->network.extent[0], t->network.extent[1]};
+}
+
+/* FO_UNSUPPORTED unless the topology is a grid of at most MAX_CORES. */
+fo_status chip_check_topology(const topology *t, fo_error *error);
+
+/* Both of Adapteva's chips start at (32, 8). A shape that would then run past the last row or
+ * column starts earlier. No core is at (0, 0), which means "this core" in an address. */
+static inline uint32_t first_row(chip_shape shape)
+{
+    return (uint32_t)MIN(32, MESH_SIDE - shape.rows);
+}
+
+static inline uint32_t first_column(chip_shape shape)
+{
+    return (uint32_t)MIN(8, MESH_SIDE - shape.columns);
+}
+
+/* The global address of a core's local address 0. */
+static inline uint32_t core_base(chip_shape shape, int core)
+{
+    const uint32_t row = first_row(shape) + (uint32_t)(core / shape.columns);
+    const uint32_t column = first_column(shape) + (uint32_t)(core % shape.columns);
+    return (row * MESH_SIDE + column) * CORE_SPAN;
 }
 
 /* Failures are FO_FAILED. */
@@ -42,6 +75,8 @@ typedef struct chip {
 
     /* Stops the cores, and frees `c`. */
     void (*close)(struct chip *c);
+
+    chip_shape shape;
 } chip;
 
 #endif

@@ -4,7 +4,7 @@
 #include "backends/epiphany/layout.h"
 #include "base/clock.h"
 
-_Static_assert(MOST_MEMBERS == CHIP_CORES, "the control block has room for the whole chip");
+_Static_assert(MOST_MEMBERS == MAX_CORES, "the control block has room for the whole chip");
 _Static_assert(sizeof(loop_end) == sizeof(entry), "a loop's end is an entry");
 
 /* The epoch starts just below the signed wrap, so that the first few calls exercise it. */
@@ -41,13 +41,15 @@ static fo_status set_up_core(const driver *d, int pe, fo_error *error)
                      .position = (uint32_t)pe,
                      .member_count = (uint32_t)set_of(d)->size};
     for (int member = 0; member < set_of(d)->size; member++)
-        block.members[member] = core_base(set_of(d)->members[member]);
-    uint32_t flags[FLAGS];
-    for (size_t i = 0; i < FLAGS; i++)
+        block.members[member] =
+            (uint16_t)(core_base(d->chip->shape, set_of(d)->members[member]) / CORE_SPAN);
+    uint32_t flags[MAX_FLAGS];
+    for (size_t i = 0; i < MAX_FLAGS; i++)
         flags[i] = FIRST_EPOCH;
     TRY(write_to(d, pe, kernel->address, kernel->bytes, kernel->length, error));
     TRY(write_to(d, pe, block.list, p->lists[pe].bytes, p->lists[pe].length, error));
-    TRY(write_to(d, pe, FLAGS_ADDRESS, flags, sizeof flags, error));
+    TRY(write_to(d, pe, CORE_BYTES - flags_bytes(p->schedule), flags, flags_bytes(p->schedule),
+                 error));
     return write_to(d, pe, CONTROL_ADDRESS, &block, sizeof block, error);
 }
 

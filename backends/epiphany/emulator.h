@@ -12,6 +12,9 @@ typedef struct emulator_options {
     /* If not 0, it seeds delays of writes, as long as the ordering rules allow. Times then mean
      * nothing. */
     uint64_t delay_seed;
+
+    /* At most MAX_CORES. Zeroed, it means PARALLELLA_SHAPE. */
+    chip_shape shape;
 } emulator_options;
 
 fo_status emulator_open(const emulator_options *options, chip **opened, fo_error *error);

@@ -13,7 +13,7 @@ typedef struct builder {
     stage stage;     /* of the last entry */
     entry discarded; /* takes the writes once memory has run out */
     bool lacks_memory;
-    uint32_t sent[CHIP_CORES], awaited[CHIP_CORES];
+    uint32_t sent[MAX_CORES], awaited[MAX_CORES];
 } builder;
 
 typedef struct move {
@@ -40,7 +40,8 @@ static entry *entry_for(builder *b, stage wanted)
 
 static uint32_t base_of(const builder *b, int pe)
 {
-    return core_base(b->schedule->request.set->members[pe]);
+    const pe_set *const set = b->schedule->request.set;
+    return core_base(shape_of(set->topology), set->members[pe]);
 }
 
 static void add_wait(builder *b, int sender)
@@ -163,7 +164,7 @@ fo_status entries_make(const schedule *s, int pe, const handlers *h, bool back_t
                        entry_list *list, fo_error *error)
 {
     builder b = {.schedule = s, .pe = pe, .handlers = h, .list = list};
-    bool awaits_readiness[CHIP_CORES] = {false};
+    bool awaits_readiness[MAX_CORES] = {false};
     for (int peer = 0; back_to_back && peer < schedule_pes(s); peer++) {
         awaits_readiness[peer] = ever_puts(s, pe, peer);
         if (ever_puts(s, peer, pe))

@@ -9,11 +9,17 @@
 
 /* There is a flag for each sender's position. Entries without a wait or a signal use the spare one.
  */
-enum { SPARE_FLAG = CHIP_CORES, FLAGS = CHIP_CORES + 2, FLAGS_ADDRESS = CORE_BYTES - 4 * FLAGS };
+enum { SPARE_FLAG = -1, MAX_FLAGS = MAX_CORES + 2 };
 
 static inline uint32_t flag_address(int sender)
 {
-    return FLAGS_ADDRESS + 4 * (uint32_t)sender;
+    return (uint32_t)(CORE_BYTES - 8 - 4 * sender);
+}
+
+/* The room for the flags of the chip's cores and the spare one, in whole doublewords. */
+static inline uint32_t flags_bytes(const schedule *s)
+{
+    return 8 * (uint32_t)(s->request.set->topology->network.pes / 2 + 1);
 }
 
 /* Buffers are aligned to doublewords. */
@@ -26,7 +32,7 @@ static inline uint64_t padded_bytes(const request *r, size_t count)
 static inline uint64_t bytes_from(const schedule *s, int pe, fo_buffer buffer)
 {
     const request *const r = &s->request;
-    return CORE_BYTES - FLAGS_ADDRESS + padded_bytes(r, request_extent(r, pe, FO_DST)) +
+    return flags_bytes(s) + padded_bytes(r, request_extent(r, pe, FO_DST)) +
            (buffer != FO_DST ? padded_bytes(r, request_extent(r, pe, FO_SRC)) : 0) +
            (buffer == FO_TMP ? padded_bytes(r, s->scratch[pe]) : 0);
 }

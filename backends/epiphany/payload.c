@@ -70,6 +70,6 @@ fo_status payload_make(const schedule *s, const fo_op *op, uint32_t calls, paylo
 
 void payload_free(payload *p)
 {
-    for (int pe = 0; pe < CHIP_CORES; pe++)
+    for (int pe = 0; pe < MAX_CORES; pe++)
         free(p->lists[pe].bytes);
 }

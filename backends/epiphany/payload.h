@@ -17,7 +17,7 @@ typedef struct payload {
     uint32_t calls;
     uint32_t max_signals; /* on any channel, in one call */
     bool is_folded;       /* some list fitted only as loops, which are slower */
-    core_list lists[CHIP_CORES];
+    core_list lists[MAX_CORES];
 } payload;
 
 /* Builds the payload for `calls` calls in a row of a valid schedule, whose set lies on the chip.

@@ -8,7 +8,7 @@
 
 bool topology_is_parallella(const topology *t)
 {
-    return strcmp(t->name, "parallella") == 0;
+    return strcmp(t->kind->name, "parallella") == 0 && chip_check_topology(t, NULL) == FO_OK;
 }
 
 fo_status memory_limit_check_buffers(const schedule *s, fo_error *error)

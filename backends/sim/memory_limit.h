@@ -5,7 +5,7 @@
 #include "core/schedule.h"
 #include "fanout/ops.h"
 
-/* Whether the topology is the Epiphany's, so that the firmware's limits apply. */
+/* Whether the topology is an Epiphany of a shape that the firmware serves, so its limits apply. */
 bool topology_is_parallella(const topology *t);
 
 /* FO_TOO_LARGE, saying "needs X bytes, has Y". On the Parallella, code and steps count too, and an

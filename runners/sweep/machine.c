@@ -140,7 +140,7 @@ fo_status machine_place(const config *c, const backend_settings *settings, machi
                         fo_error *error)
 {
     if (m->backend->find_hardware)
-        TRY(m->backend->find_hardware(error));
+        TRY(m->backend->find_hardware(&m->topology, error));
     for (size_t i = 0; m->backend->place && i < m->set_count; i++) {
         pe_set set = {0};
         fo_status status = machine_open_set(m, i, &set, error);

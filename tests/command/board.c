@@ -63,6 +63,15 @@ static void reductions_and_barriers_take_the_emulators_times(void **state)
                                2);
 }
 
+static void a_board_of_64_cores_takes_the_emulators_times(void **state)
+{
+    (void)state;
+    setenv("TEST_HAL_FAULT", "64-cores", 1);
+    expect_the_emulators_times("--topology parallella:8x8 --collective allreduce --algorithms "
+                               "binomial --sizes 64 --launches 1 --iterations 2",
+                               1);
+}
+
 static void a_hang_meets_the_timeout_and_the_cores_are_stopped(void **state)
 {
     (void)state;
@@ -126,7 +135,9 @@ static void a_missing_device_or_another_chip_is_named(void **state)
 {
     (void)state;
     setenv("TEST_HAL_FAULT", "64-cores", 1);
-    expect_refusal("e-hal reports 8x8 cores at (32, 8)");
+    expect_refusal("reports 8x8 cores, but the topology has 4x4; give --topology parallella:8x8");
+    setenv("TEST_HAL_FAULT", "another-origin", 1);
+    expect_refusal("the first core at (16, 8), but fanout needs it at (32, 8)");
     setenv("TEST_HAL_FAULT", "no-device", 1);
     expect_refusal(access("/dev/epiphany", F_OK) == 0
                        ? "e_reset_system failed"
@@ -140,6 +151,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_on_board(odd_broadcasts_take_the_emulators_times),
         test_on_board(reductions_and_barriers_take_the_emulators_times),
+        test_on_board(a_board_of_64_cores_takes_the_emulators_times),
         test_on_board(a_hang_meets_the_timeout_and_the_cores_are_stopped),
         test_on_board(the_simulator_is_never_called_a_measurement),
         test_on_board(a_missing_or_old_library_is_named),

@@ -34,7 +34,7 @@ static const limit LIMITS[] = {
     {NULL, VERIFY "--topology mesh:4097x4096", "limit of 16777216 PEs"},
     {NULL, VERIFY "--set 0:1M:17", "limit of 16777216 PEs"},
     {NULL, VERIFY "--topology hwloc:core:1025", "no count above 1024"},
-    {NULL, "run --backend epiphany-emu --topology mesh:64x64", "limit of 16 on epiphany-emu"},
+    {NULL, "run --backend epiphany-emu --topology mesh:64x64", "limit of 64 on epiphany-emu"},
     {NULL, "run --backend shm --pes 1025", "limit of 1024 on shm"},
     {NULL, "run --backend shm --pes 1025 --dry-run", "limit of 1024 on shm"},
     {NULL, "show --algorithm pairwise --collective allreduce --pes 64K --out x.svg",

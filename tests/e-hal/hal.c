@@ -14,7 +14,7 @@ static struct {
     bool initialized, was_reset, identified;
     const e_group *group; /* the one that is open */
     chip *chip;           /* from a load to the next reset */
-    bool written[CHIP_CORES], started[CHIP_CORES];
+    bool written[MAX_CORES], started[MAX_CORES];
     uint32_t last_read; /* its global address, or 0 after a write */
 } hal;
 
@@ -34,6 +34,11 @@ static bool plays(const char *fault)
 {
     const char *asked = getenv("TEST_HAL_FAULT");
     return asked && strcmp(asked, fault) == 0;
+}
+
+static unsigned chip_side(void)
+{
+    return plays("64-cores") ? 8 : 4;
 }
 
 static fo_error complaint;
@@ -71,15 +76,14 @@ int e_reset_system(void)
 int e_get_platform_info(e_platform *platform)
 {
     insist(hal.was_reset, __func__, "before e_reset_system");
-    unsigned side = plays("64-cores") ? 8 : 4;
     *platform = (e_platform){.objtype = PLATFORM_OBJECT,
                              .version = "PARALLELLA1601",
                              .initialized = 1,
                              .num_chips = 1,
-                             .row = 32,
+                             .row = plays("another-origin") ? 16 : 32,
                              .col = 8,
-                             .rows = side,
-                             .cols = side};
+                             .rows = chip_side(),
+                             .cols = chip_side()};
     hal.identified = true;
     return E_OK;
 }
@@ -88,7 +92,7 @@ int e_open(e_group *group, unsigned row, unsigned col, unsigned rows, unsigned c
 {
     insist(hal.identified, __func__, "before e_get_platform_info");
     insist(!hal.group, __func__, "a group is open already");
-    insist(row == 0 && col == 0 && rows == CHIP_ROWS && cols == CHIP_COLUMNS, __func__,
+    insist(row == 0 && col == 0 && rows == chip_side() && cols == chip_side(), __func__,
            "not the whole chip");
     *group = (e_group){GROUP_OBJECT,
                        .num_cores = rows * cols,
@@ -119,7 +123,9 @@ int ee_load_bytes(const void *bytes, size_t length, e_group *group, unsigned row
     insist(!start, CALL, "starts the cores before they have their arguments");
     insist(length > SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0, CALL, "not an ELF file");
     program = (image){bytes, length};
-    insist_ok(emulator_open(&(emulator_options){0}, &hal.chip, &complaint), CALL);
+    insist_ok(
+        emulator_open(&(emulator_options){.shape = {(int)rows, (int)cols}}, &hal.chip, &complaint),
+        CALL);
     insist_ok(hal.chip->load(hal.chip, &program, &complaint), CALL);
     return E_OK;
 }
@@ -129,7 +135,7 @@ static int loaded_core(const e_group *group, unsigned row, unsigned col, const c
     insist_open(group, call);
     insist(hal.chip, call, "before e_load_group");
     insist(row < group->rows && col < group->cols, call, "a core outside the group");
-    return (int)(row * CHIP_COLUMNS + col);
+    return (int)(row * group->cols + col);
 }
 
 static void check_range(long address, const void *bytes, size_t length, const char *call)
@@ -170,7 +176,7 @@ ssize_t e_read(e_group *group, unsigned row, unsigned col, long from, void *byte
     check_range(from, bytes, length, __func__);
     /* A host's sleep cannot be seen from here, so time passes when it starts to poll, or polls
      * again. */
-    uint32_t global = core_base(core) | (uint32_t)from;
+    uint32_t global = core_base(hal.chip->shape, core) | (uint32_t)from;
     if (hal.started[core] && (!hal.last_read || hal.last_read == global) && !plays("hang"))
         insist_ok(hal.chip->pause(hal.chip, &complaint), __func__);
     hal.last_read = global;

@@ -2,7 +2,8 @@
  * from the product's, so that a slip in either shows. A call that breaks the documented order or
  * ranges ends the process with MISUSE_STATUS, where the real library might crash or carry on.
  *
- * TEST_HAL_FAULT makes it play a machine with "no-device", a "hang", or "64-cores". */
+ * TEST_HAL_FAULT makes it play a machine with "no-device", a "hang", "64-cores", or
+ * "another-origin". */
 #ifndef TESTS_E_HAL_HAL_H
 #define TESTS_E_HAL_HAL_H
 

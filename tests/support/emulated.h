@@ -47,9 +47,15 @@ void assert_case_fails(const char *name, uint32_t argument, const char *words);
 /* Loads the chip afresh, and runs one case on core 0. */
 #define run_case(name, ...) (emulated_reload(), start_case(0, (name), __VA_ARGS__), result_of(0))
 
+static inline uint32_t base_of(int core)
+{
+    return core_base(emulated->shape, core);
+}
+
 static inline int hops_between(int a, int b)
 {
-    return abs(a / CHIP_COLUMNS - b / CHIP_COLUMNS) + abs(a % CHIP_COLUMNS - b % CHIP_COLUMNS);
+    const int columns = emulated->shape.columns;
+    return abs(a / columns - b / columns) + abs(a % columns - b % columns);
 }
 
 #endif

@@ -25,7 +25,7 @@ static int load_the_mock(void **state)
 static chip *loaded_board(void)
 {
     chip *c;
-    assert_ok(board_open(&c, &error));
+    assert_ok(board_open(PARALLELLA_SHAPE, &c, &error));
     assert_ok(c->load(c, &firmware_image, &error));
     return c;
 }
@@ -56,10 +56,10 @@ static void what_e_hal_would_not_check_never_reaches_it(void **state)
     (void)state;
     chip *c;
     uint64_t word = 0;
-    assert_ok(board_open(&c, &error));
+    assert_ok(board_open(PARALLELLA_SHAPE, &c, &error));
     assert_fails(c->read(c, 0, 0, &word, 4, &error), FO_FAILED, "no image is loaded");
     assert_ok(c->load(c, &firmware_image, &error));
-    assert_fails(c->start(c, CHIP_CORES, &error), FO_FAILED, "no core 16");
+    assert_fails(c->start(c, 16, &error), FO_FAILED, "no core 16");
     assert_fails(c->write(c, -1, 0, &word, 4, &error), FO_FAILED, "no core -1");
     assert_ok(c->write(c, 15, CORE_BYTES - 8, &word, 8, &error));
     assert_fails(c->write(c, 15, CORE_BYTES - 4, &word, 8, &error), FO_FAILED, "neither SRAM");

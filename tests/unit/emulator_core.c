@@ -11,9 +11,9 @@ enum { DATA = 0x2000, TIMER1_MODE = 1 << 8 };
 static void compiled_arithmetic_matches_the_host(void **state)
 {
     (void)state;
-    for (int core = 0; core < CHIP_CORES; core++)
+    for (int core = 0; core < shape_cores(emulated->shape); core++)
         start_case(core, "run_mixture", 12345 * core);
-    for (int core = 0; core < CHIP_CORES; core++)
+    for (int core = 0; core < shape_cores(emulated->shape); core++)
         assert_int_equal(result_of(core), mixture(12345 * core));
 }
 
@@ -50,9 +50,9 @@ static void loads_of_each_size_work_near_and_far(void **state)
     poke(0, DATA, 0x84838281);
     poke(0, DATA + 4, 0x88878685);
     start_case(0, "load_doubleword", DATA);
-    start_case(4, "load_byte", core_base(0) | (DATA + 3));
-    start_case(5, "load_halfword", core_base(0) | (DATA + 6));
-    start_case(6, "load_doubleword", core_base(0) | DATA);
+    start_case(4, "load_byte", base_of(0) | (DATA + 3));
+    start_case(5, "load_halfword", base_of(0) | (DATA + 6));
+    start_case(6, "load_doubleword", base_of(0) | DATA);
     assert_int_equal(result_of(4), 0x84);
     assert_int_equal(result_of(5), 0x8887);
     for (int core = 0; core <= 6; core += 6) {
@@ -85,8 +85,8 @@ static void config_chooses_the_fpus_mode(void **state)
 static void registers_of_another_core_can_be_reached(void **state)
 {
     (void)state;
-    start_case(0, "load_word", core_base(6) | REGISTER_COREID);
-    start_case(1, "store_word", core_base(6) | REGISTER_CTIMER1, 77);
+    start_case(0, "load_word", base_of(6) | REGISTER_COREID);
+    start_case(1, "store_word", base_of(6) | REGISTER_CTIMER1, 77);
     assert_int_equal(result_of(0), 0x84A);
     assert_int_equal(peek(6, REGISTER_CTIMER1), 77);
 }
@@ -140,7 +140,7 @@ static void code_can_be_overwritten(void **state)
         poke(core, DATA, moves_and_returns(core));
         poke(core, EXIT, TRAP_4);
     }
-    start_case(2, "store_word", core_base(3) | DATA, moves_and_returns(9));
+    start_case(2, "store_word", base_of(3) | DATA, moves_and_returns(9));
     for (int core = 0; core < 2; core++) {
         start_case(core, "jump", DATA, EXIT);
         assert_int_equal(result_of(core), core);
@@ -153,7 +153,7 @@ static void a_load_leaves_junk_and_stops_the_cores(void **state)
 {
     (void)state;
     poke(3, DATA, 0);
-    start_case(0, "pong", core_base(3) | DATA, DATA);
+    start_case(0, "pong", base_of(3) | DATA, DATA);
     assert_ok(emulated->pause(emulated, &error));
     assert_true(peek(0, REGISTER_STATUS) & STATUS_ACTIVE);
     emulated_reload();

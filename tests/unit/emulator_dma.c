@@ -40,8 +40,8 @@ static void it_copies_between_any_two_cores(void **state)
     for (int from = 0; from < 2; from++)
         for (int to = 0; to < 10; to += 9) {
             emulated_reload();
-            run_dma(describe_words(FIRST, 0, 50, (from ? core_base(from) : 0) | FROM,
-                                   (to ? core_base(to) : 0) | TO));
+            run_dma(describe_words(FIRST, 0, 50, (from ? base_of(from) : 0) | FROM,
+                                   (to ? base_of(to) : 0) | TO));
             assert_copied(from, to, 50);
         }
 }
@@ -51,7 +51,7 @@ static void strides_transpose_a_matrix_of_bytes(void **state)
     (void)state;
     char text[7] = "abcdef";
     assert_ok(emulated->write(emulated, 0, FROM, text, 6, &error));
-    run_dma(describe(FIRST, MASTER, 2 << 16 | 1, 2 << 16 | 3, 0xFFFD0001, FROM, core_base(1) | TO));
+    run_dma(describe(FIRST, MASTER, 2 << 16 | 1, 2 << 16 | 3, 0xFFFD0001, FROM, base_of(1) | TO));
     assert_ok(emulated->read(emulated, 1, TO, text, 6, &error));
     assert_string_equal(text, "adbecf");
 }
@@ -59,8 +59,8 @@ static void strides_transpose_a_matrix_of_bytes(void **state)
 static void a_chain_ends_with_an_interrupt(void **state)
 {
     (void)state;
-    describe_words(SECOND, INTERRUPT, 5, FROM, core_base(2) | TO);
-    run_dma(describe_words(FIRST, SECOND << 16 | CHAIN, 9, FROM, core_base(1) | TO));
+    describe_words(SECOND, INTERRUPT, 5, FROM, base_of(2) | TO);
+    run_dma(describe_words(FIRST, SECOND << 16 | CHAIN, 9, FROM, base_of(1) | TO));
     assert_copied(0, 1, 9);
     assert_copied(0, 2, 5);
     assert_int_equal(peek_register(0, 61), INTERRUPT_DMA0);
@@ -70,7 +70,7 @@ static void a_message_interrupts_its_receiver(void **state)
 {
     (void)state;
     start_case(3, "sleep", 0);
-    run_dma(describe_words(FIRST, MESSAGE, 200, FROM, core_base(3) | TO));
+    run_dma(describe_words(FIRST, MESSAGE, 200, FROM, base_of(3) | TO));
     result_of(3);
     assert_int_equal(peek_register(3, 61), INTERRUPT_MESSAGE);
 }
@@ -82,7 +82,7 @@ static void idle_means_sent_unless_a_read_is_a_message(void **state)
     for (int message = 0; message < 2; message++) {
         emulated_reload();
         start_case(0, "run_dma",
-                   describe_words(FIRST, message * MESSAGE, 1, core_base(15) | FROM, TO));
+                   describe_words(FIRST, message * MESSAGE, 1, base_of(15) | FROM, TO));
         cycles[message] = result_of(0);
     }
     assert_true(cycles[1] >= cycles[0] + 3 * hops_between(0, 15));
@@ -91,8 +91,7 @@ static void idle_means_sent_unless_a_read_is_a_message(void **state)
 static uint32_t words_left_beside_loads(uint32_t loaded)
 {
     emulated_reload();
-    start_case(0, "load_beside_dma", describe_words(FIRST, 0, 100, FROM, core_base(1) | TO),
-               loaded);
+    start_case(0, "load_beside_dma", describe_words(FIRST, 0, 100, FROM, base_of(1) | TO), loaded);
     return result_of(0) & UINT16_MAX;
 }
 
@@ -107,9 +106,9 @@ static void it_yields_its_bank_to_loads(void **state)
 static void the_first_channel_has_priority(void **state)
 {
     (void)state;
-    start_case(1, "loop_of_stores", 1000, core_base(2) | FIRST);
-    start_case(0, "race_channels", describe_words(FIRST, 0, 1000, FROM, core_base(2) | TO),
-               describe_words(SECOND, 0, 1000, FROM, core_base(2) | TO));
+    start_case(1, "loop_of_stores", 1000, base_of(2) | FIRST);
+    start_case(0, "race_channels", describe_words(FIRST, 0, 1000, FROM, base_of(2) | TO),
+               describe_words(SECOND, 0, 1000, FROM, base_of(2) | TO));
     assert_in_range(result_of(0) & UINT16_MAX, 600, 1000);
 }
 
@@ -118,7 +117,7 @@ static void what_the_chip_would_not_report_is_an_error(void **state)
     (void)state;
     assert_case_fails("run_dma", describe_words(FIRST, 0, 4, FROM + 2, TO),
                       "4-byte DMA read at 0x00002002: it is misaligned");
-    assert_case_fails("run_dma", describe_words(FIRST, 0, 4, FROM, core_base(1) | 0x7FF8),
+    assert_case_fails("run_dma", describe_words(FIRST, 0, 4, FROM, base_of(1) | 0x7FF8),
                       "DMA write at 0x80908000: the address is reserved");
     assert_case_fails("run_dma", describe_words(FIRST, 0, 4, 0x8E000000, TO), "off the chip");
     assert_case_fails("run_dma", describe_words(FIRST, 0, 0, FROM, TO), "has a count of 0");

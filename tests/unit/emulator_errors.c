@@ -25,12 +25,12 @@ static void bad_accesses(void **state)
     (void)state;
     assert_case_fails("load_halfword", DATA + 1, "2-byte load at 0x00002001: it is misaligned");
     assert_case_fails("load_doubleword", DATA + 4, "8-byte load at 0x00002004: it is misaligned");
-    assert_case_fails("store_word", core_base(1) | 0x2002, "store at 0x80902002: it is misaligned");
+    assert_case_fails("store_word", base_of(1) | 0x2002, "store at 0x80902002: it is misaligned");
     assert_case_fails("load_byte", CORE_BYTES, "0x00008000: the address is reserved");
-    assert_case_fails("store_word", core_base(5) | 0xF0410, "0x849f0410: the address is reserved");
+    assert_case_fails("store_word", base_of(5) | 0xF0410, "0x849f0410: the address is reserved");
     assert_case_fails("load_word", 0x8E000000, "off the chip, which the emulator leaves out");
-    assert_case_fails("store_word", core_base(3) + (1 << 20), "off the chip");
-    assert_case_fails("store_word", core_base(0) - (1 << 26), "off the chip");
+    assert_case_fails("store_word", base_of(3) + (1 << 20), "off the chip");
+    assert_case_fails("store_word", base_of(0) - (1 << 26), "off the chip");
     assert_case_fails("test_and_set", DATA, "TESTSET at 0x00002000: it needs the global address");
 }
 
@@ -38,10 +38,10 @@ static void bad_uses_of_registers(void **state)
 {
     (void)state;
     assert_case_fails("load_word", REGISTER_CTIMER0, "needs its global address");
-    assert_case_fails("load_byte", core_base(1) | REGISTER_CTIMER0, "takes exactly 4 bytes");
-    assert_case_fails("store_word", core_base(1) | REGISTER_COREID, "can only be read");
-    assert_case_fails("load_word", core_base(1) | REGISTER_ILATST, "can only be written");
-    assert_case_fails("load_word", core_base(0) | REGISTER_R0, "from outside while it ran");
+    assert_case_fails("load_byte", base_of(1) | REGISTER_CTIMER0, "takes exactly 4 bytes");
+    assert_case_fails("store_word", base_of(1) | REGISTER_COREID, "can only be read");
+    assert_case_fails("load_word", base_of(1) | REGISTER_ILATST, "can only be written");
+    assert_case_fails("load_word", base_of(0) | REGISTER_R0, "from outside while it ran");
     assert_case_fails("set_config", 1 << 17, "sets reserved bits");
     start_case_with(CONFIG_INTEGER, 0, "to_integer", (uint32_t[4]){0});
     assert_fails(await_case(0), FO_FAILED, "undefined in the FPU's integer mode");
@@ -63,7 +63,7 @@ static void bad_instructions_and_jumps(void **state)
     assert_code_refused(CORE_BYTES - 4, 0x01A201A2, "PC 0x8000: the PC is misaligned or outside");
     assert_code_refused(CORE_BYTES - 4, 0x000B01A2, "PC 0x7ffe: the PC is misaligned or outside");
     assert_case_fails("jump", DATA + 1, "a jump to 0x00002001");
-    assert_case_fails("jump", core_base(1), "a jump to 0x80900000");
+    assert_case_fails("jump", base_of(1), "a jump to 0x80900000");
     assert_case_fails("failing_trap", 0, "TRAP 5");
 }
 
@@ -85,8 +85,7 @@ static void what_is_left_out_says_so(void **state)
     assert_case_fails("set_config", 3 << 12, "the emulator leaves out multicast");
     assert_case_fails("set_config", 1 << 2, "the emulator leaves out the FPU's exceptions");
     assert_case_fails("set_config", 7 << 4, "the emulator leaves out timer mode 7");
-    assert_case_fails("store_word", core_base(1) | 0xF0708,
-                      "the emulator leaves out that register");
+    assert_case_fails("store_word", base_of(1) | 0xF0708, "the emulator leaves out that register");
 }
 
 static void the_host_is_checked_too(void **state)
@@ -98,7 +97,8 @@ static void the_host_is_checked_too(void **state)
     assert_fails(emulated->read(emulated, 0, CORE_BYTES, &bytes, 4, &error), FO_FAILED, "reserved");
     assert_fails(emulated->read(emulated, 0, REGISTER_CONFIG, &bytes, 8, &error), FO_FAILED,
                  "takes exactly 4 bytes");
-    assert_fails(emulated->start(emulated, CHIP_CORES, &error), FO_FAILED, "no such core");
+    assert_fails(emulated->start(emulated, shape_cores(emulated->shape), &error), FO_FAILED,
+                 "no such core");
 }
 
 int main(void)

@@ -103,7 +103,7 @@ static void a_copy_takes_two_cycles_a_doubleword(void **state)
 {
     (void)state;
     assert_int_equal(run_case("copy", 256, BANK_1, BANK_2), 2048);
-    assert_int_equal(run_case("copy", 256, BANK_1, core_base(15) | BANK_2), 2048);
+    assert_int_equal(run_case("copy", 256, BANK_1, base_of(15) | BANK_2), 2048);
 }
 
 /* Every two loads then share their bank with one fetch. */
@@ -120,7 +120,7 @@ static uint32_t cycles_under_writes(const char *name, uint32_t own, uint32_t wri
     emulated_reload();
     start_case(0, name, 500, own);
     assert_ok(emulated->pause(emulated, &error));
-    start_case(1, "copy", 256, BANK_1, core_base(0) | written);
+    start_case(1, "copy", 256, BANK_1, base_of(0) | written);
     assert_int_equal(result_of(1), 2048);
     return result_of(0);
 }
@@ -139,25 +139,25 @@ static void an_incoming_write_goes_before_a_fetch(void **state)
     (void)state;
     start_case(0, "loop_of_adds", 500);
     assert_ok(emulated->pause(emulated, &error));
-    start_case(1, "loop_of_stores", 100, core_base(0) | FREE_IN_BANK_0);
+    start_case(1, "loop_of_stores", 100, base_of(0) | FREE_IN_BANK_0);
     assert_in_range(result_of(0), 4000 + 790, 4000 + 800);
 }
 
 static void an_incoming_read_goes_between_a_write_and_a_load(void **state)
 {
     (void)state;
-    const uint32_t alone = run_case("time_load", core_base(1) | BANK_1);
+    const uint32_t alone = run_case("time_load", base_of(1) | BANK_1);
     emulated_reload();
     start_case(1, "loop_of_loads", 100, BANK_1);
     assert_ok(emulated->pause(emulated, &error));
-    start_case(0, "time_load", core_base(1) | BANK_1);
+    start_case(0, "time_load", base_of(1) | BANK_1);
     assert_int_equal(result_of(0), alone);
     assert_int_equal(result_of(1), 800 + 1);
 
     emulated_reload();
-    start_case(2, "loop_of_stores", 100, core_base(1) | BANK_1);
+    start_case(2, "loop_of_stores", 100, base_of(1) | BANK_1);
     assert_ok(emulated->pause(emulated, &error));
-    start_case(0, "time_load", core_base(1) | BANK_1);
+    start_case(0, "time_load", base_of(1) | BANK_1);
     assert_in_range(result_of(0), 800 - 256, 800);
 }
 

@@ -23,8 +23,8 @@ static uint32_t exchange_with(int partner, uint32_t wait)
     emulated_reload();
     poke(0, FLAG, 0);
     poke(partner, FLAG, 0);
-    start_case(partner, "pong", FLAG, core_base(0) | FLAG);
-    start_case(0, "ping", FLAG, core_base(partner) | FLAG, wait);
+    start_case(partner, "pong", FLAG, base_of(0) | FLAG);
+    start_case(0, "ping", FLAG, base_of(partner) | FLAG, wait);
     return result_of(0);
 }
 
@@ -44,16 +44,16 @@ static void ten_remote_loads(void **state)
     (void)state;
     for (int hops = 0; hops <= MAX_HOPS; hops++)
         compare("ten loads", hops,
-                run_case("time_ten_loads", core_base(PARTNERS[hops]) | 0x5100,
-                         core_base(0) | REGISTER_CTIMER0),
+                run_case("time_ten_loads", base_of(PARTNERS[hops]) | 0x5100,
+                         base_of(0) | REGISTER_CTIMER0),
                 180 + 30 * hops);
 }
 
 static void dma_to_and_from_a_neighbour(void **state)
 {
     (void)state;
-    compare("DMA write", 1, run_case("time_dma_copy", core_base(1) | 0x2000, 0x2000, 8192), 2404);
-    compare("DMA read", 1, run_case("time_dma_copy", 0x4000, core_base(1) | 0x4000, 8192), 9749);
+    compare("DMA write", 1, run_case("time_dma_copy", base_of(1) | 0x2000, 0x2000, 8192), 2404);
+    compare("DMA read", 1, run_case("time_dma_copy", 0x4000, base_of(1) | 0x4000, 8192), 9749);
 }
 
 int main(void)

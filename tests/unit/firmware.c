@@ -69,6 +69,28 @@ static void the_catalogue_runs_on_every_kind_of_set(void **state)
     assert_true(ran > 200);
 }
 
+/* The longest row and column do not fit an address if they start where the Parallella's do. */
+static void every_shape_runs_with_and_without_delays(void **state)
+{
+    (void)state;
+    static const char *const SHAPES[] = {"parallella:8x8", "parallella:2x8", "parallella:1x5",
+                                         "parallella:3x7", "parallella:1x1", "parallella:64x1",
+                                         "parallella:1x64"};
+    for (size_t i = 0; i < 2 * LENGTH(SHAPES); i++) {
+        test_machine st;
+        test_machine_open(&st, SHAPES[i / 2], NULL, NULL);
+        const backend_settings settings = {.delay_seed = i % 2};
+        assert_true(
+            run_checked("recursive-doubling", (benchmark_case){request_for(&st, FO_ALLREDUCE, 0, 5),
+                                                               .settings = &settings}));
+        assert_true(
+            run_checked("star", (benchmark_case){request_for(&st, FO_GATHER, st.set.size - 1, 3),
+                                                 .mode = i % 2 ? MODE_LATENCY : MODE_THROUGHPUT,
+                                                 .settings = &settings}));
+        test_machine_close(&st);
+    }
+}
+
 static size_t to_offset, from_offset, length;
 
 /* The middle part goes by way of tmp, so that the ends of its put and copy are skewed. */
@@ -219,12 +241,12 @@ static void the_cores_agree_on_the_time_and_start_together(void **state)
     assert_ok(driver_start(&d, c, &p, &error));
     for (int sample = 0; sample < 5; sample++) {
         chip_time time;
-        uint32_t timers[CHIP_CORES], offset;
+        uint32_t timers[MAX_CORES], offset;
         assert_ok(driver_sample(&d, 120, &time, &error));
         assert_int_equal(time.skew, 0);
         assert_in_range(time.cycles, 4 * 14, 250);
         int32_t lowest = INT32_MAX, highest = INT32_MIN;
-        for (int core = 0; core < CHIP_CORES; core++) {
+        for (int core = 0; core < shape_cores(c->shape); core++) {
             assert_ok(c->read(c, core, CTIMER0, &timers[core], 4, &error));
             assert_ok(c->read(c, core, CONTROL_ADDRESS + offsetof(control, clock_offset), &offset,
                               4, &error));
@@ -269,6 +291,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_catalogue_runs_on_every_kind_of_set),
+        cmocka_unit_test(every_shape_runs_with_and_without_delays),
         cmocka_unit_test(copies_take_any_length_and_alignment),
         cmocka_unit_test(every_32_bit_operator_takes_any_length_and_alignment),
         cmocka_unit_test(float_min_and_max_match_the_host_bit_for_bit),

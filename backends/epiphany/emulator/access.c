@@ -59,7 +59,8 @@ static bool send_request(core *c, const packet *p, uint8_t rd)
 
 static const char *fault_of(const core *c, const instruction *i, uint32_t address, place *to)
 {
-    const char *const fault = address_fault(c->number, address, i->size, i->opcode != DO_LOAD, to);
+    const char *const fault =
+        address_fault(c->machine->shape, c->number, address, i->size, i->opcode != DO_LOAD, to);
     if (!fault && i->opcode == DO_TESTSET && (address < CORE_SPAN || to->offset >= CORE_BYTES))
         return "it needs the global address of a word in memory";
     return fault;

@@ -4,8 +4,6 @@
 
 #include "backends/epiphany/chip.h"
 
-enum { CORE_SPAN = 1 << 20 };
-
 typedef struct place {
     uint8_t core;
     uint32_t offset;
@@ -15,6 +13,7 @@ typedef struct place {
 const char *offset_fault(uint32_t offset, unsigned size, bool writes);
 
 /* The same for an address as core `from` sees it. If there is no fault, it sets `found`. */
-const char *address_fault(int from, uint32_t address, unsigned size, bool writes, place *found);
+const char *address_fault(chip_shape shape, int from, uint32_t address, unsigned size, bool writes,
+                          place *found);
 
 #endif

@@ -29,7 +29,7 @@ void delays_hold(delays *d, const packet *p, uint64_t now)
     uint64_t due = MAX(drawn, *last + 1);
     while (d->targets[due % DELAY_HORIZON] >> p->target & 1)
         due++;
-    d->targets[due % DELAY_HORIZON] |= (uint16_t)(1U << p->target);
+    d->targets[due % DELAY_HORIZON] |= core_bit(p->target);
     d->held[due % DELAY_HORIZON][p->target] = *p;
     *last = due;
 }
@@ -37,7 +37,7 @@ void delays_hold(delays *d, const packet *p, uint64_t now)
 void delays_release(delays *d, uint64_t now, mesh_receiver *receive, void *context)
 {
     const size_t slot = now % DELAY_HORIZON;
-    for (unsigned left = d->targets[slot]; left; left &= left - 1)
-        receive(context, &d->held[slot][__builtin_ctz(left)]);
+    for (uint64_t left = d->targets[slot]; left; left &= left - 1)
+        receive(context, &d->held[slot][__builtin_ctzll(left)]);
     d->targets[slot] = 0;
 }

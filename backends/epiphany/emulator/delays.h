@@ -9,9 +9,9 @@ enum { DELAY_HORIZON = 2048 };
 
 typedef struct delays {
     uint64_t random;
-    uint64_t last_due[CHIP_CORES][CHIP_CORES]; /* by source and target */
-    uint16_t targets[DELAY_HORIZON];           /* a bit for each with a write due in that cycle */
-    packet held[DELAY_HORIZON][CHIP_CORES];
+    uint64_t last_due[MAX_CORES][MAX_CORES]; /* by source and target */
+    uint64_t targets[DELAY_HORIZON];         /* a bit for each with a write due in that cycle */
+    packet held[DELAY_HORIZON][MAX_CORES];
 } delays;
 
 /* Drops all held writes. The random state is kept, so each run has different delays. */

@@ -58,7 +58,7 @@ static void follow_descriptor(core *c, int channel, uint32_t address)
                                     .inner_count = d.count % ONE_OUTER,
                                     .outer_stride = d.outer_stride,
                                     .due_quarter = 4 * (c->machine->now + DMA_DESCRIPTOR_CYCLES)};
-    c->machine->copying |= 1U << c->number;
+    c->machine->copying |= core_bit(c->number);
 }
 
 uint32_t dma_read(const core *c, int channel, uint32_t offset)
@@ -99,7 +99,8 @@ void dma_finish(core *c, int channel)
 
 static bool locate(const core *c, uint32_t address, unsigned size, bool writes, place *found)
 {
-    const char *const fault = address_fault(c->number, address, size, writes, found);
+    const char *const fault =
+        address_fault(c->machine->shape, c->number, address, size, writes, found);
     if (fault)
         core_fail(c, "%u-byte DMA %s at 0x%08x: %s", size, writes ? "write" : "read", address,
                   fault);
@@ -181,5 +182,5 @@ void dma_step(core *c)
     if (!step_channel(c, 0))
         step_channel(c, 1);
     if (!((c->dma[0].status | c->dma[1].status) & STATE_BITS))
-        c->machine->copying &= ~(1U << c->number);
+        c->machine->copying &= ~core_bit(c->number);
 }

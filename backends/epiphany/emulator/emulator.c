@@ -25,19 +25,20 @@ static fo_status machine_status(const machine *m, fo_error *error)
     return m->failed ? FAIL(error, FO_FAILED, "%s", m->failure.text) : FO_OK;
 }
 
-static const char *host_fault(int number, uint32_t address, size_t length, bool writes)
+static const char *host_fault(const chip *c, int number, uint32_t address, size_t length,
+                              bool writes)
 {
-    if (number < 0 || number >= CHIP_CORES)
+    if (number < 0 || number >= shape_cores(c->shape))
         return "there is no such core";
     if (address < CORE_BYTES)
         return length <= CORE_BYTES - address ? NULL : "it runs past the core's memory";
     return offset_fault(address, length == 4 ? 4 : 1, writes);
 }
 
-static fo_status check_host(int number, uint32_t address, size_t length, bool writes,
+static fo_status check_host(const chip *c, int number, uint32_t address, size_t length, bool writes,
                             fo_error *error)
 {
-    const char *const fault = host_fault(number, address, length, writes);
+    const char *const fault = host_fault(c, number, address, length, writes);
     return fault
                ? FAIL(error, FO_FAILED, "the host's %zu-byte %s at 0x%08x of emulated core %d: %s",
                       length, writes ? "write" : "read", address, number, fault)
@@ -47,7 +48,7 @@ static fo_status check_host(int number, uint32_t address, size_t length, bool wr
 static fo_status write_bytes(chip *c, int number, uint32_t address, const void *bytes,
                              size_t length, fo_error *error)
 {
-    TRY(check_host(number, address, length, true, error));
+    TRY(check_host(c, number, address, length, true, error));
     core *const target = &machine_of(c)->cores[number];
     uint32_t word;
     memcpy(address < CORE_BYTES ? (void *)(target->memory.bytes + address) : &word, bytes, length);
@@ -59,7 +60,7 @@ static fo_status write_bytes(chip *c, int number, uint32_t address, const void *
 static fo_status read_bytes(chip *c, int number, uint32_t address, void *bytes, size_t length,
                             fo_error *error)
 {
-    TRY(check_host(number, address, length, false, error));
+    TRY(check_host(c, number, address, length, false, error));
     const core *const target = &machine_of(c)->cores[number];
     if (address < CORE_BYTES)
         memcpy(bytes, target->memory.bytes + address, length);
@@ -73,7 +74,7 @@ static fo_status load(chip *c, const image *program, fo_error *error)
     machine_reset(machine_of(c));
     image_part segment;
     for (size_t i = 0; image_segment(program, i, &segment); i++)
-        for (int number = 0; number < CHIP_CORES; number++)
+        for (int number = 0; number < shape_cores(c->shape); number++)
             TRY(write_bytes(c, number, segment.address, segment.bytes, segment.length, error));
     return FO_OK;
 }
@@ -98,6 +99,10 @@ static void close_emulator(chip *c)
 
 fo_status emulator_open(const emulator_options *options, chip **opened, fo_error *error)
 {
+    const chip_shape shape = options->shape.rows ? options->shape : PARALLELLA_SHAPE;
+    if (shape.rows < 1 || shape.columns < 1 || shape.rows > MAX_CORES / shape.columns)
+        return FAIL(error, FO_UNSUPPORTED, "the emulator has 1 to %d cores, not %dx%d", MAX_CORES,
+                    shape.rows, shape.columns);
     emulator *const e = allocate(1, sizeof *e);
     delays *const held = options->delay_seed ? allocate(1, sizeof *held) : NULL;
     if (!e || (options->delay_seed && !held)) {
@@ -107,7 +112,8 @@ fo_status emulator_open(const emulator_options *options, chip **opened, fo_error
     }
     if (held)
         held->random = options->delay_seed;
-    e->chip = (chip){load, write_bytes, read_bytes, start, run_cycles, close_emulator};
+    e->chip = (chip){load, write_bytes, read_bytes, start, run_cycles, close_emulator, shape};
+    e->machine.shape = shape;
     e->machine.delays = held;
     e->machine.store_cycles = (unsigned)MAX(options->store_cycles, 1);
     machine_reset(&e->machine);

@@ -15,7 +15,7 @@ void interrupts_raise(core *c, uint32_t bits)
         return;
     c->state = CORE_RUNNING;
     c->wake = c->machine->now + 1;
-    c->machine->started |= 1U << c->number;
+    c->machine->started |= core_bit(c->number);
 }
 
 bool interrupts_take(core *c)

@@ -92,7 +92,7 @@ void machine_reset(machine *m)
     m->started = m->copying = 0;
     m->failed = false;
     uint64_t random = 0;
-    for (int number = 0; number < CHIP_CORES; number++) {
+    for (int number = 0; number < shape_cores(m->shape); number++) {
         core *const c = &m->cores[number];
         memset(c, 0, offsetof(core, memory.bytes));
         c->machine = m;
@@ -101,8 +101,8 @@ void machine_reset(machine *m)
         fill_with_junk(c->r, sizeof c->r, &random);
         fill_with_junk(c->memory.bytes, sizeof c->memory.bytes, &random);
     }
-    mesh_reset(&m->writes, WRITE_LINK_CYCLES, receive_write, m);
-    mesh_reset(&m->reads, READ_LINK_CYCLES, receive_read, m);
+    mesh_reset(&m->writes, m->shape, WRITE_LINK_CYCLES, receive_write, m);
+    mesh_reset(&m->reads, m->shape, READ_LINK_CYCLES, receive_read, m);
     if (m->delays)
         delays_reset(m->delays);
 }
@@ -119,8 +119,8 @@ static void run_cycle(machine *m)
     if (m->reads.busy)
         mesh_step(&m->reads, m->now);
     pipelines_step(m);
-    for (unsigned left = m->copying; left; left &= left - 1)
-        dma_step(&m->cores[__builtin_ctz(left)]);
+    for (uint64_t left = m->copying; left; left &= left - 1)
+        dma_step(&m->cores[__builtin_ctzll(left)]);
 }
 
 void machine_run(machine *m, unsigned cycles)

@@ -81,13 +81,14 @@ typedef struct core {
 typedef struct machine {
     uint64_t now;
     uint64_t alarm;   /* no timer runs out before this cycle */
-    unsigned started; /* a bit for each core that has ever woken */
-    unsigned copying; /* a bit for each core with a DMA channel at work */
+    uint64_t started; /* a bit for each core that has ever woken */
+    uint64_t copying; /* a bit for each core with a DMA channel at work */
+    chip_shape shape;
     unsigned store_cycles;
     delays *delays; /* or NULL */
     bool failed;
     fo_error failure;
-    core cores[CHIP_CORES];
+    core cores[MAX_CORES];
     mesh writes, reads;
 
     /* The decoded instructions by address, for all cores. An entry is valid only while memory holds

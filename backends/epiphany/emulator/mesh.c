@@ -2,35 +2,37 @@
 
 #include "backends/epiphany/emulator/timing.h"
 
-#include <string.h>
-
 _Static_assert((int)ENTRY_CYCLES < QUEUE_ROOM, "a queue has a place for each cycle, and one more");
 
-/* An input is named after the direction in which its packets travel. */
-static const int NEIGHBOUR[PORTS] = {
-    [PORT_NORTH] = -CHIP_COLUMNS, [PORT_SOUTH] = CHIP_COLUMNS, [PORT_WEST] = -1, [PORT_EAST] = 1};
-
 /* 1.5 cycles a hop, in whole cycles: routers alternate like the squares of a chessboard. */
-static uint8_t hop_cycles(int to)
+static uint8_t hop_cycles(chip_shape shape, int to)
 {
-    return (uint8_t)(1 + (to / CHIP_COLUMNS + to % CHIP_COLUMNS) % 2);
+    return (uint8_t)(1 + (to / shape.columns + to % shape.columns) % 2);
 }
 
-void mesh_reset(mesh *m, unsigned link_cycles, mesh_receiver *receive, void *context)
+void mesh_reset(mesh *m, chip_shape shape, unsigned link_cycles, mesh_receiver *receive,
+                void *context)
 {
-    memset(m, 0, sizeof *m);
-    m->link_cycles = link_cycles;
-    m->receive = receive;
-    m->context = context;
-    for (int at = 0; at < CHIP_CORES; at++)
+    /* An input is named after the direction in which its packets travel. */
+    *m = (mesh){.neighbour = {[PORT_NORTH] = -shape.columns,
+                              [PORT_SOUTH] = shape.columns,
+                              [PORT_WEST] = -1,
+                              [PORT_EAST] = 1},
+                .link_cycles = link_cycles,
+                .receive = receive,
+                .context = context};
+    for (int at = 0; at < shape_cores(shape); at++) {
+        m->column[at] = (uint8_t)(at % shape.columns);
         for (int port = 0; port < PORTS; port++)
-            m->routers[at].inputs[port].cycles = port == PORT_CORE ? ENTRY_CYCLES : hop_cycles(at);
+            m->routers[at].inputs[port].cycles =
+                port == PORT_CORE ? ENTRY_CYCLES : hop_cycles(shape, at);
+    }
 }
 
-static uint8_t exit_towards(unsigned at, unsigned target)
+static uint8_t exit_towards(const mesh *m, int at, int target)
 {
-    if (at % CHIP_COLUMNS != target % CHIP_COLUMNS)
-        return at % CHIP_COLUMNS < target % CHIP_COLUMNS ? PORT_EAST : PORT_WEST;
+    if (m->column[at] != m->column[target])
+        return m->column[at] < m->column[target] ? PORT_EAST : PORT_WEST;
     return at == target ? PORT_CORE : at < target ? PORT_SOUTH : PORT_NORTH;
 }
 
@@ -46,9 +48,9 @@ static void enter(mesh *m, int at, int port, const packet *p, uint64_t from)
     const unsigned place = (unsigned)(q->first + q->count++) % QUEUE_ROOM;
     q->packets[place] = *p;
     q->due[place] = from + q->cycles;
-    q->exits[place] = exit_towards((unsigned)at, p->target);
+    q->exits[place] = exit_towards(m, at, p->target);
     m->routers[at].occupied |= 1U << port;
-    m->busy |= 1U << at;
+    m->busy |= core_bit(at);
 }
 
 bool mesh_has_room(const mesh *m, int source, uint64_t now)
@@ -67,7 +69,7 @@ static bool pass_on(mesh *m, int at, int exit, const packet *p, uint64_t now)
 {
     if (exit == PORT_CORE)
         return m->receive(m->context, p);
-    const int next = at + NEIGHBOUR[exit];
+    const int next = at + m->neighbour[exit];
     if (!has_room(&m->routers[next].inputs[exit], now))
         return false;
     enter(m, next, exit, p, now);
@@ -106,11 +108,11 @@ static void step_router(mesh *m, int at, uint64_t now)
     for (; wanted; wanted &= wanted - 1)
         serve_exit(m, at, __builtin_ctz(wanted), waiting[__builtin_ctz(wanted)], now);
     if (!r->occupied)
-        m->busy &= ~(1U << at);
+        m->busy &= ~core_bit(at);
 }
 
 void mesh_step(mesh *m, uint64_t now)
 {
-    for (unsigned left = m->busy; left; left &= left - 1)
-        step_router(m, __builtin_ctz(left), now);
+    for (uint64_t left = m->busy; left; left &= left - 1)
+        step_router(m, __builtin_ctzll(left), now);
 }

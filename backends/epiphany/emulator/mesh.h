@@ -4,6 +4,13 @@
 
 #include "backends/epiphany/chip.h"
 
+_Static_assert(MAX_CORES <= 64, "a set of cores fits a uint64_t");
+
+static inline uint64_t core_bit(int core)
+{
+    return UINT64_C(1) << core;
+}
+
 typedef enum packet_kind {
     PACKET_WRITE,
     PACKET_MESSAGE,    /* a write that also interrupts its target */
@@ -46,15 +53,18 @@ typedef struct router {
 typedef bool mesh_receiver(void *context, const packet *p);
 
 typedef struct mesh {
-    unsigned busy; /* a bit for each router that holds a packet */
+    uint64_t busy;             /* a bit for each router that holds a packet */
+    int neighbour[PORTS];      /* what each exit adds to a router's number */
+    uint8_t column[MAX_CORES]; /* of each router, so that routing needs no division */
     unsigned link_cycles;
     mesh_receiver *receive;
     void *context;
-    router routers[CHIP_CORES];
+    router routers[MAX_CORES];
 } mesh;
 
 /* A link carries a packet every `link_cycles`. */
-void mesh_reset(mesh *m, unsigned link_cycles, mesh_receiver *receive, void *context);
+void mesh_reset(mesh *m, chip_shape shape, unsigned link_cycles, mesh_receiver *receive,
+                void *context);
 
 bool mesh_has_room(const mesh *m, int source, uint64_t now);
 

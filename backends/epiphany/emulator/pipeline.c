@@ -97,8 +97,8 @@ static inline void step_core(core *c, uint64_t now)
 void pipelines_step(machine *m)
 {
     const uint64_t now = m->now;
-    for (unsigned left = m->started; left; left &= left - 1) {
-        core *const c = &m->cores[__builtin_ctz(left)];
+    for (uint64_t left = m->started; left; left &= left - 1) {
+        core *const c = &m->cores[__builtin_ctzll(left)];
         if (c->wake <= now)
             step_core(c, now);
     }

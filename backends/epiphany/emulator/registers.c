@@ -1,6 +1,5 @@
 #include "backends/epiphany/emulator/registers.h"
 
-#include "backends/epiphany/emulator/address.h"
 #include "backends/epiphany/emulator/dma.h"
 #include "backends/epiphany/emulator/interrupts.h"
 #include "backends/epiphany/emulator/timers.h"
@@ -83,7 +82,7 @@ uint32_t register_read(const core *c, uint32_t offset)
     case REGISTER_CTIMER1:
         return timers_read(c, offset == REGISTER_CTIMER1);
     case REGISTER_COREID:
-        return core_base(c->number) / CORE_SPAN;
+        return core_base(c->machine->shape, c->number) / CORE_SPAN;
     default:
         return offset < REGISTER_DMA0 ? c->r[general_register(c, offset)]
                                       : dma_read(c, offset >= REGISTER_DMA1, offset % DMA_SPAN);

@@ -60,7 +60,7 @@ void timers_count_issue(core *c, const prepared *p)
 void timers_expire(machine *m)
 {
     m->alarm = NEVER;
-    for (core *c = m->cores; c < m->cores + CHIP_CORES; c++)
+    for (core *c = m->cores; c < m->cores + shape_cores(m->shape); c++)
         for (int timer = 0; timer < TIMERS; timer++) {
             if (runs_out_at(c, timer) <= m->now)
                 interrupts_raise(c, (uint32_t)INTERRUPT_TIMER0 << timer);

@@ -11,9 +11,9 @@ SECTIONS
     loader_cfg 0x58 (NOLOAD) : { . += 8; }
 
     /* The control block of protocol.h lies from 0x60, and the stack above it. */
-    stack_top = 0x138;
+    stack_top = 0x178;
 
-    .text 0x140 : { *(.text*) . = ALIGN(8); resident_end = .; }
+    .text 0x180 : { *(.text*) . = ALIGN(8); resident_end = .; }
     .kernels 0x2000 : { *(.kernels) }
 
     /* The hash of the sources, which is not loaded. */

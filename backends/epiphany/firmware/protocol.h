@@ -3,7 +3,7 @@
 #define EPIPHANY_FIRMWARE_PROTOCOL_H
 
 #define CONTROL_ADDRESS 0x60
-#define MOST_MEMBERS 16
+#define MOST_MEMBERS 64
 
 /* The most doublewords that the unrolled copy moves. Each takes 8 bytes of its code. */
 #define UNROLLED_DOUBLEWORDS 32
@@ -20,8 +20,8 @@ typedef struct control {
     uint32_t epoch;      /* the core adds the step after each call */
     uint32_t config;     /* the CONFIG register: the FPU's mode, and timer 0 on the clock */
     uint32_t position, member_count;
-    /* Each one's global base address; the first leads. The Epiphany's ABI aligns an array so. */
-    _Alignas(8) uint32_t members[MOST_MEMBERS];
+    /* Each one's core id; the first leads. The Epiphany's ABI aligns an array so. */
+    _Alignas(8) uint16_t members[MOST_MEMBERS];
 
     /* Each of these counters holds the number of a sample, from 1. */
     uint32_t go;        /* from the host: the buffers are ready */

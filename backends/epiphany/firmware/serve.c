@@ -3,8 +3,8 @@
 
 #define CTIMER0_ADDRESS 0xF0438
 
-/* Cycles from choosing the start to it: enough to tell 16 cores. */
-#define LEAD 600
+/* Cycles from choosing the start to it: enough to cross the mesh, and to tell each member. */
+#define LEAD(members) (512 + 20 * (members))
 
 uint64_t run_list(uint32_t start);
 _Noreturn void serve(void);
@@ -17,6 +17,11 @@ static volatile void *at(uint32_t address)
 static volatile control *control_of(uint32_t base)
 {
     return at(base | CONTROL_ADDRESS);
+}
+
+static uint32_t base_of(volatile const control *own, uint32_t position)
+{
+    return (uint32_t)own->members[position] << 20;
 }
 
 static inline __attribute__((always_inline)) uint32_t timer(void)
@@ -52,7 +57,7 @@ static void await(volatile const uint32_t *counter, uint32_t sample)
 static void announce_start(volatile const control *own, uint32_t start, uint32_t sample)
 {
     for (uint32_t i = 0; i < own->member_count; i++) {
-        volatile control *const member = control_of(own->members[i]);
+        volatile control *const member = control_of(base_of(own, i));
         member->start_at = start;
         member->announced = sample;
     }
@@ -70,11 +75,11 @@ void serve(void)
          */
         if (own->position != 0)
             await(&own->token, sample);
-        const uint32_t offset = clock_offset(own->members[0]);
-        control_of(own->members[next])->token = sample;
+        const uint32_t offset = clock_offset(base_of(own, 0));
+        control_of(base_of(own, next))->token = sample;
         if (own->position == 0) {
             await(&own->token, sample);
-            announce_start(own, timer() - offset - LEAD, sample);
+            announce_start(own, timer() - offset - LEAD(own->member_count), sample);
         }
         await(&own->announced, sample);
 
