@@ -3,10 +3,11 @@
 #include "base/memory.h"
 
 #include <dlfcn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-static const char LIBRARY[] = "libe-hal.so.0";
+static const char LIBRARY[] = "libe-hal.so.0", LOADER[] = "libe-loader.so.0";
 
 /* Before 2016.3 the name had no version, e_platform_t was laid out differently, and most releases
  * loaded only S-records. */
@@ -28,10 +29,15 @@ static fo_status report_no_library(fo_error *error)
 
 fo_status hal_find(hal *calls, fo_error *error)
 {
-    /* This brings in libe-loader, which has e_load_group and cannot be loaded by itself. */
-    void *const library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    /* The loader uses e-hal's names without linking to it, so those must be global. e-hal 2016.3
+     * uses none of the loader's, so it does not bring the loader if it was linked --as-needed. */
+    void *const library = dlopen(LIBRARY, RTLD_LAZY | RTLD_GLOBAL);
     if (!library)
         return report_no_library(error);
+    void *const loader = dlopen(LOADER, RTLD_LAZY | RTLD_LOCAL);
+    if (!loader)
+        return FAIL(error, FO_UNSUPPORTED, "cannot load Adapteva's e-loader (%s); " HAL_SETUP_HINT,
+                    dlerror());
     const struct {
         const char *name;
         void *pointer;
@@ -48,12 +54,12 @@ fo_status hal_find(hal *calls, fo_error *error)
         {"e_finalize", &calls->finalize},
     };
     for (size_t i = 0; i < LENGTH(wanted); i++) {
-        void *const function = dlsym(library, wanted[i].name);
+        const bool is_loaders = wanted[i].pointer == &calls->load_group;
+        void *const function = dlsym(is_loaders ? loader : library, wanted[i].name);
         if (!function)
             return FAIL(error, FO_UNSUPPORTED,
-                        "%s and the libraries that it loads have no %s; the Epiphany SDK must be "
-                        "2016.3 or later",
-                        LIBRARY, wanted[i].name);
+                        "%s has no %s; the Epiphany SDK must be 2016.3 or later",
+                        is_loaders ? LOADER : LIBRARY, wanted[i].name);
         memcpy(wanted[i].pointer, &function, sizeof function);
     }
     return FO_OK;

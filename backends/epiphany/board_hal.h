@@ -50,7 +50,7 @@ typedef struct hal {
     int (*finalize)(void);
 } hal;
 
-/* Loads e-hal, which then stays loaded. FO_UNSUPPORTED if it is missing or too old. */
+/* Loads e-hal and e-loader, which then stay loaded. FO_UNSUPPORTED if one is missing or too old. */
 fo_status hal_find(hal *calls, fo_error *error);
 
 #endif

@@ -113,8 +113,10 @@ static void a_missing_or_old_library_is_named(void **state)
     expect_refusal("cannot load Adapteva's e-hal (libe-hal.so.0: ");
     assert_int_equal(symlink(MOCK_HAL "/libe-hal.so.0", "libe-hal.so"), 0);
     expect_refusal("too old: it must be 2016.3 or later");
-    assert_int_equal(symlink(MOCK_HAL "/libe-loader.so.0", "libe-hal.so.0"), 0);
-    expect_refusal("have no e_init");
+    assert_int_equal(symlink(MOCK_HAL "/libe-hal.so.0", "libe-hal.so.0"), 0);
+    expect_refusal("cannot load Adapteva's e-loader (libe-loader.so.0: ");
+    assert_int_equal(symlink(MOCK_HAL "/libe-hal.so.0", "libe-loader.so.0"), 0);
+    expect_refusal("libe-loader.so.0 has no e_load_group");
 }
 
 static void a_missing_description_is_named(void **state)

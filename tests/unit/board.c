@@ -19,7 +19,9 @@ static int load_the_mock(void **state)
     (void)state;
     unsetenv("EHAL_TARGET");
     setenv("EPIPHANY_HDF", "/dev/null", 1);
-    return dlopen(FANOUT_BUILD "/tests/e-hal/libe-hal.so.0", RTLD_LAZY) ? 0 : -1;
+    if (!dlopen(FANOUT_BUILD "/tests/e-hal/libe-hal.so.0", RTLD_LAZY | RTLD_GLOBAL))
+        return -1;
+    return dlopen(FANOUT_BUILD "/tests/e-hal/libe-loader.so.0", RTLD_LAZY) ? 0 : -1;
 }
 
 static chip *loaded_board(void)
