@@ -111,6 +111,19 @@ static void insist_open(const e_group *group, const char *call)
            "before e_open");
 }
 
+/* The real loader writes this many bytes at the section's address, whatever its size. */
+static void fill_section(const image *program, const char *name, size_t length)
+{
+    unsigned char bytes[64];
+    memset(bytes, 0xcf, sizeof bytes);
+    image_part section;
+    insist(image_section(program, name, &section) && section.length >= length, name,
+           "the image has too little room for what the loader writes");
+    for (int core = 0; core < shape_cores(hal.chip->shape); core++)
+        insist_ok(hal.chip->write(hal.chip, core, section.address, bytes, length, &complaint),
+                  name);
+}
+
 int ee_load_bytes(const void *bytes, size_t length, e_group *group, unsigned row, unsigned col,
                   unsigned rows, unsigned cols, int start)
 {
@@ -127,6 +140,9 @@ int ee_load_bytes(const void *bytes, size_t length, e_group *group, unsigned row
         emulator_open(&(emulator_options){.shape = {(int)rows, (int)cols}}, &hal.chip, &complaint),
         CALL);
     insist_ok(hal.chip->load(hal.chip, &program, &complaint), CALL);
+    fill_section(&program, "workgroup_cfg", 40);
+    fill_section(&program, "ext_mem_cfg", 8);
+    fill_section(&program, "loader_cfg", 16);
     return E_OK;
 }
 

@@ -1,6 +1,7 @@
 /* The board's side of the chip interface, and the mock of e-hal that checks its calls. */
 #include "backends/epiphany/board.h"
 #include "backends/epiphany/board_hal.h"
+#include "backends/epiphany/firmware/protocol.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "tests/e-hal/hal.h"
@@ -68,6 +69,14 @@ static void what_e_hal_would_not_check_never_reaches_it(void **state)
     assert_fails(c->read(c, 0, CORE_BYTES, &word, 4, &error), FO_FAILED, "neither SRAM");
     assert_fails(c->read(c, 0, 0xf0438, &word, 8, &error), FO_FAILED, "one register");
     c->close(c);
+}
+
+static void the_control_block_lies_past_the_loaders_16_bytes(void **state)
+{
+    (void)state;
+    image_part section;
+    assert_true(image_section(&firmware_image, "loader_cfg", &section));
+    assert_true(section.address + 16 <= CONTROL_ADDRESS);
 }
 
 static int lowest_free_descriptor(void)
@@ -187,6 +196,7 @@ int main(void)
         test_in_folder(the_mock_refuses_a_wrong_order_or_range),
         cmocka_unit_test(bytes_arrive_at_any_alignment_and_spare_their_neighbours),
         cmocka_unit_test(what_e_hal_would_not_check_never_reaches_it),
+        cmocka_unit_test(the_control_block_lies_past_the_loaders_16_bytes),
         cmocka_unit_test(loading_again_leaves_no_file_open),
     };
     return cmocka_run_group_tests(tests, load_the_mock, NULL);

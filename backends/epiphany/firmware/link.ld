@@ -8,9 +8,9 @@ SECTIONS
     /* e-loader fills these three in, and warns if they are missing. */
     workgroup_cfg 0x28 (NOLOAD) : { . += 0x28; }
     ext_mem_cfg 0x50 (NOLOAD) : { . += 8; }
-    loader_cfg 0x58 (NOLOAD) : { . += 8; }
+    loader_cfg 0x58 (NOLOAD) : { . += 16; }
 
-    /* The control block of protocol.h lies from 0x60, and the stack above it. */
+    /* The control block of protocol.h lies from 0x68, and the stack above it. */
     stack_top = 0x178;
 
     .text 0x180 : { *(.text*) . = ALIGN(8); resident_end = .; }

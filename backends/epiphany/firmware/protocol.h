@@ -2,7 +2,7 @@
 #ifndef EPIPHANY_FIRMWARE_PROTOCOL_H
 #define EPIPHANY_FIRMWARE_PROTOCOL_H
 
-#define CONTROL_ADDRESS 0x60
+#define CONTROL_ADDRESS 0x68
 #define MOST_MEMBERS 64
 
 /* The most doublewords that the unrolled copy moves. Each takes 8 bytes of its code. */
