@@ -18,6 +18,10 @@ enum { WORD = 4, DOUBLEWORD = 8, FIRST_REGISTER = 0xf0000, REGISTERS_END = 0xf10
 /* A poll crosses the mesh and takes a cycle of a bank, so most samples should end before one. */
 static const struct timespec PAUSE = {.tv_nsec = 1000000};
 
+/* The driver allows a number of pauses for the start, and the simulator's cores are processes that
+ * must each wait for a processor. */
+static const struct timespec SIMULATOR_PAUSE = {.tv_nsec = 30000000};
+
 static const char DEVICE[] = "/dev/epiphany/mesh0";
 
 typedef struct board {
@@ -139,7 +143,7 @@ static fo_status board_pause(chip *c, fo_error *error)
 {
     (void)c;
     (void)error;
-    nanosleep(&PAUSE, NULL);
+    nanosleep(board_is_simulated() ? &SIMULATOR_PAUSE : &PAUSE, NULL);
     return FO_OK;
 }
 
@@ -259,8 +263,8 @@ fo_status board_open(chip_shape shape, chip **opened, fo_error *error)
     board *const b = allocate(1, sizeof *b);
     if (!b)
         return FAIL_MEMORY(error);
-    b->chip =
-        (chip){board_load, board_write, board_read, board_start, board_pause, board_close, shape};
+    b->chip = (chip){board_load,  board_write, board_read,    board_start,
+                     board_pause, board_close, .shape = shape};
     *opened = &b->chip;
     return FO_OK;
 }

@@ -77,6 +77,9 @@ typedef struct chip {
     void (*close)(struct chip *c);
 
     chip_shape shape;
+
+    /* Set with a failure that is the chip's and not the program's, so the next would fail too. */
+    bool is_unusable;
 } chip;
 
 #endif

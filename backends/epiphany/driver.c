@@ -1,11 +1,20 @@
 #include "backends/epiphany/driver.h"
 
+#include "backends/epiphany/core_report.h"
 #include "backends/epiphany/firmware/protocol.h"
 #include "backends/epiphany/layout.h"
 #include "base/clock.h"
 
+#include <stdio.h>
+
 _Static_assert(MOST_MEMBERS == MAX_CORES, "the control block has room for the whole chip");
 _Static_assert(sizeof(loop_end) == sizeof(entry), "a loop's end is an entry");
+
+enum { STATUS_ADDRESS = 0xF0404, PC_ADDRESS = 0xF0408 };
+
+/* The cores agree on a start within microseconds, and these pauses take a board about a second.
+ * They are counted and not timed, so that a slow host cannot fail the emulator. */
+enum { START_PAUSES = 1000 };
 
 /* The epoch starts just below the signed wrap, so that the first few calls exercise it. */
 static const uint32_t FIRST_EPOCH = INT32_MAX - 3;
@@ -89,21 +98,73 @@ static fo_status read_control(const driver *d, int pe, size_t offset, uint32_t *
     return read_from(d, pe, CONTROL_ADDRESS + (uint32_t)offset, word, sizeof *word, error);
 }
 
+/* Fails if some core is neither finished nor in the phase `allowed`, which is PHASES for none. */
+static fo_status check_phases(const driver *d, core_phase allowed, const char *problem,
+                              fo_error *error)
+{
+    core_report behind[MAX_CORES];
+    size_t count = 0;
+    for (int pe = 0; pe < set_of(d)->size; pe++) {
+        core_report r = {.core = set_of(d)->members[pe]};
+        uint32_t done; /* read second, since a core sets it before it leaves PHASE_RUNS */
+        TRY(read_control(d, pe, offsetof(control, phase), &r.phase, error));
+        TRY(read_control(d, pe, offsetof(control, done), &done, error));
+        if (done == d->sample || r.phase == allowed)
+            continue;
+        TRY(read_from(d, pe, PC_ADDRESS, &r.pc, sizeof r.pc, error));
+        TRY(read_from(d, pe, STATUS_ADDRESS, &r.status, sizeof r.status, error));
+        behind[count++] = r;
+    }
+    if (!count)
+        return FO_OK;
+    fo_fail(error, FO_FAILED, "%zu of %d cores %s", count, set_of(d)->size, problem);
+    core_reports_append(behind, count, error);
+    return FO_FAILED;
+}
+
+static fo_status check_all_began(const driver *d, fo_error *error)
+{
+    const fo_status status = check_phases(d, PHASE_RUNS, "did not start", error);
+    d->chip->is_unusable |= status != FO_OK;
+    return status;
+}
+
+static fo_status check_all_finished(const driver *d, double timeout_s, fo_error *error)
+{
+    char problem[80];
+    snprintf(problem, sizeof problem, "did not finish within the timeout of %g s", timeout_s);
+    return check_phases(d, PHASES, problem, error);
+}
+
 static fo_status await_all(const driver *d, double timeout_s, fo_error *error)
 {
     const int64_t started_ns = clock_ns();
+    uint64_t pauses = 0;
     for (int pe = 0; pe < set_of(d)->size;) {
         uint32_t done;
         TRY(read_control(d, pe, offsetof(control, done), &done, error));
-        if (done == d->sample)
+        if (done == d->sample) {
             pe++;
-        else if ((double)(clock_ns() - started_ns) > timeout_s * 1e9)
-            return FAIL(error, FO_FAILED,
-                        "PE %d, on core %d, did not finish within the timeout of %g s", pe,
-                        set_of(d)->members[pe], timeout_s);
-        else
-            TRY(d->chip->pause(d->chip, error));
+            continue;
+        }
+        if (pauses++ == START_PAUSES)
+            TRY(check_all_began(d, error));
+        if ((double)(clock_ns() - started_ns) > timeout_s * 1e9)
+            return check_all_finished(d, timeout_s, error);
+        TRY(d->chip->pause(d->chip, error));
     }
+    return FO_OK;
+}
+
+/* What to add to a core's times to put them on the mean of the two readings of its offset. If a
+ * request and its reply take unequal times, the readings err in opposite directions, so the mean is
+ * right. If only one reading is wrong, half of its error shows. */
+static fo_status read_correction(const driver *d, int pe, uint32_t *correction, fo_error *error)
+{
+    uint32_t offset, reverse;
+    TRY(read_control(d, pe, offsetof(control, clock_offset), &offset, error));
+    TRY(read_control(d, pe, offsetof(control, reverse_offset), &reverse, error));
+    *correction = (uint32_t)((int32_t)(offset - reverse) / 2);
     return FO_OK;
 }
 
@@ -115,15 +176,18 @@ fo_status driver_sample(driver *d, double timeout_s, chip_time *time, fo_error *
                      error));
     TRY(d->chip->pause(d->chip, error));
     TRY(await_all(d, timeout_s, error));
-    uint32_t first_start = 0, last_start = UINT32_MAX, last_finish = UINT32_MAX;
+    uint32_t first_start = 0, last_finish = UINT32_MAX, first_corrected = 0,
+             last_corrected = UINT32_MAX;
     for (int pe = 0; pe < set_of(d)->size; pe++) {
-        uint32_t started, finished;
+        uint32_t started, finished, correction;
         TRY(read_control(d, pe, offsetof(control, started), &started, error));
         TRY(read_control(d, pe, offsetof(control, finished), &finished, error));
+        TRY(read_correction(d, pe, &correction, error));
         first_start = MAX(first_start, started); /* timers count down */
-        last_start = MIN(last_start, started);
         last_finish = MIN(last_finish, finished);
+        first_corrected = MAX(first_corrected, started + correction);
+        last_corrected = MIN(last_corrected, started + correction);
     }
-    *time = (chip_time){first_start - last_finish, first_start - last_start};
+    *time = (chip_time){first_start - last_finish, first_corrected - last_corrected};
     return FO_OK;
 }

@@ -12,7 +12,7 @@ typedef struct driver {
 
 typedef struct chip_time {
     uint32_t cycles; /* from the first core's start to the last core's finish */
-    uint32_t skew;   /* from the first core's start to the last one's */
+    uint32_t skew; /* from the first core's start to the last one's, checked by a second reading */
 } chip_time;
 
 /* Resets the chip, loads the firmware and the payload, and starts the cores of the set. */
@@ -23,7 +23,9 @@ fo_status driver_write(const driver *d, int pe, fo_buffer buffer, const void *by
                        fo_error *error);
 fo_status driver_read(const driver *d, int pe, fo_buffer buffer, void *bytes, fo_error *error);
 
-/* Makes the payload's calls once. FO_FAILED if some core has not finished within the timeout. */
+/* Makes the payload's calls once. FO_FAILED if some core has not finished within the timeout, or
+ * has not begun within a board's second, which also marks the chip unusable. The message gives the
+ * state of each such core. */
 fo_status driver_sample(driver *d, double timeout_s, chip_time *time, fo_error *error);
 
 #endif

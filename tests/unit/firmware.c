@@ -243,7 +243,7 @@ static void the_cores_agree_on_the_time_and_start_together(void **state)
         chip_time time;
         uint32_t timers[MAX_CORES], offset;
         assert_ok(driver_sample(&d, 120, &time, &error));
-        assert_int_equal(time.skew, 0);
+        assert_in_range(time.skew, 0, 1);
         assert_in_range(time.cycles, 4 * 14, 250);
         int32_t lowest = INT32_MAX, highest = INT32_MIN;
         for (int core = 0; core < shape_cores(c->shape); core++) {

@@ -112,7 +112,8 @@ fo_status emulator_open(const emulator_options *options, chip **opened, fo_error
     }
     if (held)
         held->random = options->delay_seed;
-    e->chip = (chip){load, write_bytes, read_bytes, start, run_cycles, close_emulator, shape};
+    e->chip =
+        (chip){load, write_bytes, read_bytes, start, run_cycles, close_emulator, .shape = shape};
     e->machine.shape = shape;
     e->machine.delays = held;
     e->machine.store_cycles = (unsigned)MAX(options->store_cycles, 1);

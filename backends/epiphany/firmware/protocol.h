@@ -11,6 +11,18 @@
 #ifndef __ASSEMBLER__
 #include <stdint.h>
 
+/* What a core is doing, so that the host can say where one stopped. */
+typedef enum core_phase {
+    PHASE_NOT_STARTED,
+    PHASE_AWAITS_GO,
+    PHASE_STARTS_TIMER,
+    PHASE_READS_CLOCK,
+    PHASE_AWAITS_TOKEN,
+    PHASE_AWAITS_START,
+    PHASE_RUNS,
+    PHASES
+} core_phase;
+
 /* One for each core, at CONTROL_ADDRESS. Each word has one writer, and its counters only grow. */
 typedef struct control {
     /* From the host, before the core starts. steps.S knows the places of the first four. */
@@ -30,7 +42,9 @@ typedef struct control {
     uint32_t announced; /* from the leader: `start_at` is set */
 
     /* For the host. Timers count down. */
+    uint32_t phase;
     uint32_t clock_offset;      /* this core's timer less the leader's */
+    uint32_t reverse_offset;    /* the same, from the leader's reading of this core's timer */
     uint32_t started, finished; /* on the leader's clock */
     uint32_t done;
 } control;

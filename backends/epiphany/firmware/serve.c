@@ -35,15 +35,17 @@ static inline __attribute__((always_inline)) uint32_t timer(void)
 static void restart_timer(uint32_t config)
 {
     __asm__ volatile("movts ctimer0, %0\n\tmovts config, %1" : : "r"(UINT32_MAX), "r"(config));
+    while (timer() == UINT32_MAX) /* so that a timer which does not count shows in the phase */
+        continue;
 }
 
 /* All cores count one clock, so one exchange fixes the offset. The request and the reply cross
- * equally many hops, so the leader's timer was read half way between the two local readings. */
-static uint32_t clock_offset(uint32_t leader)
+ * equally many hops, so the other core's timer was read half way between the two local readings. */
+static __attribute__((noinline)) uint32_t clock_offset(uint32_t other)
 {
-    volatile const uint32_t *const leader_timer = at(leader | CTIMER0_ADDRESS);
+    volatile const uint32_t *const other_timer = at(other | CTIMER0_ADDRESS);
     const uint32_t before = timer();
-    const uint32_t theirs = *leader_timer;
+    const uint32_t theirs = *other_timer;
     const uint32_t after = timer();
     return before - (before - after) / 2 - theirs;
 }
@@ -52,6 +54,16 @@ static void await(volatile const uint32_t *counter, uint32_t sample)
 {
     while (*counter != sample)
         continue;
+}
+
+/* A core's start and its report of that start use the same offset, so an error in it would cancel.
+ * This gives the host a second reading, made in the opposite direction. */
+static void read_members_clocks(volatile const control *own)
+{
+    for (uint32_t i = 0; i < own->member_count; i++) {
+        const uint32_t base = base_of(own, i);
+        control_of(base)->reverse_offset = -clock_offset(base);
+    }
 }
 
 static void announce_start(volatile const control *own, uint32_t start, uint32_t sample)
@@ -68,21 +80,30 @@ void serve(void)
     volatile control *const own = control_of(0);
     const uint32_t next = own->position + 1 < own->member_count ? own->position + 1 : 0;
     for (uint32_t sample = 1;; sample++) {
+        own->phase = PHASE_AWAITS_GO;
         await(&own->go, sample);
+        own->phase = PHASE_STARTS_TIMER;
         restart_timer(own->config);
 
         /* The token keeps the mesh idle for each reading, and shows the leader that all are ready.
          */
+        own->phase = PHASE_AWAITS_TOKEN;
         if (own->position != 0)
             await(&own->token, sample);
+        own->phase = PHASE_READS_CLOCK;
         const uint32_t offset = clock_offset(base_of(own, 0));
         control_of(base_of(own, next))->token = sample;
         if (own->position == 0) {
+            own->phase = PHASE_AWAITS_TOKEN;
             await(&own->token, sample);
+            own->phase = PHASE_READS_CLOCK;
+            read_members_clocks(own);
             announce_start(own, timer() - offset - LEAD(own->member_count), sample);
         }
+        own->phase = PHASE_AWAITS_START;
         await(&own->announced, sample);
 
+        own->phase = PHASE_RUNS;
         const uint64_t times = run_list(own->start_at + offset);
         own->clock_offset = offset;
         own->started = (uint32_t)times - offset;
