@@ -11,6 +11,8 @@ const env_definition ENV_VARIABLES[ENV_COUNT] = {
     [ENV_EPIPHANY_HDF] = {"EPIPHANY_HDF", "The file that describes an Epiphany board."},
     [ENV_EPIPHANY_HOME] = {"EPIPHANY_HOME", "The Epiphany SDK; it has the default EPIPHANY_HDF."},
     [ENV_EHAL_TARGET] = {"EHAL_TARGET", "If sim or esim, the Epiphany board is simulated."},
+    [ENV_BOARD_SENSOR] = {"FANOUT_BOARD_SENSOR",
+                          "The folder of a Parallella's temperature sensor."},
 };
 
 const char *env_get(env_variable variable)

@@ -11,6 +11,7 @@ typedef enum env_variable {
     ENV_EPIPHANY_HDF,
     ENV_EPIPHANY_HOME,
     ENV_EHAL_TARGET,
+    ENV_BOARD_SENSOR,
     ENV_COUNT
 } env_variable;
 

@@ -1,6 +1,8 @@
 #include "backends/epiphany/board.h"
 
 #include "backends/epiphany/board_hal.h"
+#include "backends/epiphany/board_heat.h"
+#include "backends/epiphany/bus_error.h"
 #include "base/environment.h"
 #include "base/memory.h"
 
@@ -26,15 +28,16 @@ static const char DEVICE[] = "/dev/epiphany/mesh0";
 
 typedef struct board {
     chip chip;
-    hal_group group;
-    bool group_is_open;
+    bool is_loaded;
     _Alignas(DOUBLEWORD) unsigned char staging[CORE_BYTES];
 } board;
 
 /* e-hal keeps one connection for the process, and ending it ends Adapteva's simulator too. So it
- * lasts until exit. */
+ * lasts until exit. So does the group of all cores, which holds the device open: the kernel cuts
+ * the chip's power whenever its last user closes it. */
 static hal e_hal;
-static bool is_connected;
+static hal_group group;
+static bool is_connected, group_is_open;
 
 static bool target_is(const char *name)
 {
@@ -73,7 +76,7 @@ static unsigned column_of(const chip *c, int core)
 static fo_status check_access(const board *b, int core, uint32_t address, size_t length,
                               fo_error *error)
 {
-    if (!b->group_is_open)
+    if (!b->is_loaded)
         return FAIL(error, FO_FAILED, "no image is loaded");
     if (core < 0 || core >= shape_cores(b->chip.shape))
         return FAIL(error, FO_FAILED, "the chip has no core %d", core);
@@ -93,50 +96,78 @@ static size_t piece_length(uint32_t address, size_t left)
     return address % WORD != 0 || left < WORD ? 1 : left - left % WORD;
 }
 
-static unsigned char *staged(board *b, uint32_t address)
+/* If e-hal or the kernel fails one call, no later point would fare better. */
+static fo_status use_chip(chip *c, chip_access *call, const void *arguments, fo_error *error)
 {
-    return b->staging + address % DOUBLEWORD;
+    const fo_status status = catch_bus_error(call, arguments, error);
+    if (status != FO_OK) {
+        c->is_unusable = true;
+        board_warn_of_heat(error);
+    }
+    return status;
+}
+
+typedef struct transfer {
+    board *board;
+    int core;
+    uint32_t address;
+    size_t length;
+    const char *from; /* for a write */
+    char *to;         /* for a read */
+} transfer;
+
+static fo_status copy_pieces(const void *arguments, fo_error *error)
+{
+    const transfer *const t = arguments;
+    const unsigned row = row_of(&t->board->chip, t->core),
+                   column = column_of(&t->board->chip, t->core);
+    for (size_t done = 0, piece; done < t->length; done += piece) {
+        const uint32_t address = t->address + (uint32_t)done;
+        unsigned char *const staged = t->board->staging + address % DOUBLEWORD;
+        piece = piece_length(address, t->length - done);
+        if (t->from)
+            memcpy(staged, t->from + done, piece);
+        const ssize_t copied =
+            t->from ? e_hal.write(&group, row, column, (hal_offset)address, staged, piece)
+                    : e_hal.read(&group, row, column, (hal_offset)address, staged, piece);
+        if (copied != (ssize_t)piece)
+            return FAIL(error, FO_FAILED, "e-hal's %s failed at 0x%x on core %d",
+                        t->from ? "e_write" : "e_read", address, t->core);
+        if (t->to)
+            memcpy(t->to + done, staged, piece);
+    }
+    return FO_OK;
 }
 
 static fo_status board_write(chip *c, int core, uint32_t address, const void *bytes, size_t length,
                              fo_error *error)
 {
-    board *const b = (board *)c;
-    TRY(check_access(b, core, address, length, error));
-    for (size_t done = 0, piece; done < length; done += piece, address += (uint32_t)piece) {
-        piece = piece_length(address, length - done);
-        memcpy(staged(b, address), (const char *)bytes + done, piece);
-        if (e_hal.write(&b->group, row_of(c, core), column_of(c, core), (hal_offset)address,
-                        staged(b, address), piece) != (ssize_t)piece)
-            return FAIL(error, FO_FAILED, "e-hal's e_write failed at 0x%x on core %d", address,
-                        core);
-    }
-    return FO_OK;
+    TRY(check_access((board *)c, core, address, length, error));
+    return use_chip(c, copy_pieces, &(transfer){(board *)c, core, address, length, .from = bytes},
+                    error);
 }
 
 static fo_status board_read(chip *c, int core, uint32_t address, void *bytes, size_t length,
                             fo_error *error)
 {
-    board *const b = (board *)c;
-    TRY(check_access(b, core, address, length, error));
-    for (size_t done = 0, piece; done < length; done += piece, address += (uint32_t)piece) {
-        piece = piece_length(address, length - done);
-        if (e_hal.read(&b->group, row_of(c, core), column_of(c, core), (hal_offset)address,
-                       staged(b, address), piece) != (ssize_t)piece)
-            return FAIL(error, FO_FAILED, "e-hal's e_read failed at 0x%x on core %d", address,
-                        core);
-        memcpy((char *)bytes + done, staged(b, address), piece);
-    }
+    TRY(check_access((board *)c, core, address, length, error));
+    return use_chip(c, copy_pieces, &(transfer){(board *)c, core, address, length, .to = bytes},
+                    error);
+}
+
+static fo_status start_core(const void *arguments, fo_error *error)
+{
+    const transfer *const t = arguments;
+    const chip *const c = &t->board->chip;
+    if (e_hal.start(&group, row_of(c, t->core), column_of(c, t->core)) != HAL_OK)
+        return FAIL(error, FO_FAILED, "e-hal's e_start failed on core %d", t->core);
     return FO_OK;
 }
 
 static fo_status board_start(chip *c, int core, fo_error *error)
 {
-    board *const b = (board *)c;
-    TRY(check_access(b, core, 0, 0, error));
-    if (e_hal.start(&b->group, row_of(c, core), column_of(c, core)) != HAL_OK)
-        return FAIL(error, FO_FAILED, "e-hal's e_start failed on core %d", core);
-    return FO_OK;
+    TRY(check_access((board *)c, core, 0, 0, error));
+    return use_chip(c, start_core, &(transfer){.board = (board *)c, .core = core}, error);
 }
 
 static fo_status board_pause(chip *c, fo_error *error)
@@ -150,38 +181,43 @@ static fo_status board_pause(chip *c, fo_error *error)
 /* Only a reset of the whole chip is sure to stop a core that hangs. */
 static bool stop_cores(board *b)
 {
-    if (!b->group_is_open)
+    if (!b->is_loaded)
         return true;
-    b->group_is_open = false;
-    e_hal.close(&b->group);
+    b->is_loaded = false;
     return e_hal.reset_system() == HAL_OK;
 }
 
-/* e-hal's loader takes a path. A file in memory leaves nothing behind, however the process ends. */
-static fo_status load_through(board *b, int file, const image *program, fo_error *error)
+typedef struct loading {
+    board *board;
+    const image *program;
+    int file; /* empty, since e-hal's loader takes only a path */
+} loading;
+
+static fo_status reset_and_load(const void *arguments, fo_error *error)
 {
-    if (write(file, program->bytes, program->length) != (ssize_t)program->length)
+    const loading *const l = arguments;
+    const chip_shape shape = l->board->chip.shape;
+    if (write(l->file, l->program->bytes, l->program->length) != (ssize_t)l->program->length)
         return FAIL(error, FO_FAILED, "cannot write the image to a file: %s", strerror(errno));
+    if (!stop_cores(l->board))
+        return report_failure("e_reset_system", FO_FAILED, error);
     char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    if (e_hal.load_group(path, &b->group, 0, 0, (unsigned)b->chip.shape.rows,
-                         (unsigned)b->chip.shape.columns, false) != HAL_OK)
+    snprintf(path, sizeof path, "/proc/self/fd/%d", l->file);
+    l->board->is_loaded = true; /* the loader runs the cores, so even a failure needs a reset */
+    if (e_hal.load_group(path, &group, 0, 0, (unsigned)shape.rows, (unsigned)shape.columns,
+                         false) != HAL_OK)
         return report_failure("e_load_group", FO_FAILED, error);
     return FO_OK;
 }
 
+/* A file in memory leaves nothing behind, however the process ends. */
 static fo_status board_load(chip *c, const image *program, fo_error *error)
 {
-    board *const b = (board *)c;
-    if (!stop_cores(b))
-        return report_failure("e_reset_system", FO_FAILED, error);
-    if (e_hal.open(&b->group, 0, 0, (unsigned)c->shape.rows, (unsigned)c->shape.columns) != HAL_OK)
-        return report_failure("e_open", FO_FAILED, error);
-    b->group_is_open = true;
     const int file = memfd_create("firmware.elf", MFD_CLOEXEC);
     if (file < 0)
         return FAIL(error, FO_FAILED, "cannot make a file for the image: %s", strerror(errno));
-    const fo_status status = load_through(b, file, program, error);
+    const fo_status status =
+        use_chip(c, reset_and_load, &(loading){(board *)c, program, file}, error);
     close(file);
     return status;
 }
@@ -232,6 +268,8 @@ static fo_status reset_and_identify(chip_shape shape, fo_error *error)
 
 static void disconnect(void)
 {
+    if (group_is_open)
+        e_hal.close(&group);
     e_hal.finalize();
 }
 
@@ -251,12 +289,24 @@ static fo_status connect_once(fo_error *error)
     return atexit(disconnect) == 0 ? FO_OK : FAIL_MEMORY(error);
 }
 
+/* In release 2016.3, even e_init reads the device's memory. */
+static fo_status prepare(const void *arguments, fo_error *error)
+{
+    const chip_shape *const shape = arguments;
+    TRY(connect_once(error));
+    TRY(reset_and_identify(*shape, error));
+    if (!group_is_open &&
+        e_hal.open(&group, 0, 0, (unsigned)shape->rows, (unsigned)shape->columns) != HAL_OK)
+        return report_failure("e_open", FO_UNSUPPORTED, error);
+    group_is_open = true;
+    return FO_OK;
+}
+
 fo_status board_open(chip_shape shape, chip **opened, fo_error *error)
 {
-    fo_status status = connect_once(error);
-    if (status == FO_OK)
-        status = reset_and_identify(shape, error);
+    const fo_status status = catch_bus_error(prepare, &shape, error);
     if (status != FO_OK) {
+        board_warn_of_heat(error);
         error_append(error, ". Without a board, use --backend epiphany-emu");
         return status;
     }

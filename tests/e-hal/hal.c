@@ -6,12 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { PLATFORM_OBJECT = 1, GROUP_OBJECT = 3, FIRST_REGISTER = 0xf0000, REGISTERS_END = 0xf1000 };
 
 static struct {
-    bool initialized, was_reset, identified;
+    bool initialized, was_reset, identified, was_closed, onset_passed;
     const e_group *group; /* the one that is open */
     chip *chip;           /* from a load to the next reset */
     bool written[MAX_CORES], started[MAX_CORES];
@@ -33,7 +34,25 @@ static void insist(bool condition, const char *call, const char *why)
 static bool plays(const char *fault)
 {
     const char *asked = getenv("TEST_HAL_FAULT");
-    return asked && strcmp(asked, fault) == 0;
+    return asked && strcmp(asked, fault) == 0 && (hal.onset_passed || !getenv("TEST_HAL_ONSET"));
+}
+
+static void stop_chip(void)
+{
+    if (hal.chip)
+        hal.chip->close(hal.chip);
+    hal.chip = NULL;
+}
+
+/* Reading a mapping past the end of its file raises the same SIGBUS as the kernel's driver does. */
+static void touch_device(void)
+{
+    if (!plays("hot"))
+        return;
+    const int empty = memfd_create("device", MFD_CLOEXEC);
+    const volatile char *const mapped = mmap(NULL, 1, PROT_READ, MAP_SHARED, empty, 0);
+    close(empty);
+    insist(mapped != MAP_FAILED && *mapped, __func__, "no SIGBUS came");
 }
 
 static unsigned chip_side(void)
@@ -62,11 +81,9 @@ int e_init(char *hdf)
 int e_reset_system(void)
 {
     insist(hal.initialized, __func__, "before e_init");
-    if (plays("no-device"))
+    stop_chip(); /* a hot chip has no power */
+    if (plays("no-device") || plays("hot"))
         return E_ERR;
-    if (hal.chip)
-        hal.chip->close(hal.chip);
-    hal.chip = NULL;
     memset(hal.written, 0, sizeof hal.written);
     memset(hal.started, 0, sizeof hal.started);
     hal.was_reset = true;
@@ -92,6 +109,7 @@ int e_open(e_group *group, unsigned row, unsigned col, unsigned rows, unsigned c
 {
     insist(hal.identified, __func__, "before e_get_platform_info");
     insist(!hal.group, __func__, "a group is open already");
+    insist(!hal.was_closed, __func__, "closing the device has cut the chip's power");
     insist(row == 0 && col == 0 && rows == chip_side() && cols == chip_side(), __func__,
            "not the whole chip");
     *group = (e_group){GROUP_OBJECT,
@@ -130,6 +148,7 @@ int ee_load_bytes(const void *bytes, size_t length, e_group *group, unsigned row
     static const char CALL[] = "e_load_group";
     static image program;
     insist_open(group, CALL);
+    touch_device();
     insist(!hal.chip, CALL, "no e_reset_system since the last load");
     insist(row == 0 && col == 0 && rows == group->rows && cols == group->cols, CALL,
            "not the whole group");
@@ -149,6 +168,7 @@ int ee_load_bytes(const void *bytes, size_t length, e_group *group, unsigned row
 static int loaded_core(const e_group *group, unsigned row, unsigned col, const char *call)
 {
     insist_open(group, call);
+    touch_device();
     insist(hal.chip, call, "before e_load_group");
     insist(row < group->rows && col < group->cols, call, "a core outside the group");
     return (int)(row * group->cols + col);
@@ -172,6 +192,8 @@ ssize_t e_write(e_group *group, unsigned row, unsigned col, long to, const void 
     check_range(to, bytes, length, __func__);
     insist_ok(hal.chip->write(hal.chip, core, (uint32_t)to, bytes, length, &complaint), __func__);
     hal.written[core] = true;
+    const char *const onset = getenv("TEST_HAL_ONSET");
+    hal.onset_passed |= onset && strtoul(onset, NULL, 10) == length;
     hal.last_read = 0;
     return (ssize_t)length;
 }
@@ -181,7 +203,8 @@ int e_start(e_group *group, unsigned row, unsigned col)
     int core = loaded_core(group, row, col, __func__);
     insist(hal.written[core], __func__, "before e_write");
     insist(!hal.started[core], __func__, "the core is running already");
-    insist_ok(hal.chip->start(hal.chip, core, &complaint), __func__);
+    if (core != 2 || !plays("dead-core"))
+        insist_ok(hal.chip->start(hal.chip, core, &complaint), __func__);
     hal.started[core] = true;
     return E_OK;
 }
@@ -204,6 +227,7 @@ int e_close(e_group *group)
 {
     insist_open(group, __func__);
     hal.group = NULL;
+    hal.was_closed = true;
     return E_OK;
 }
 

@@ -2,8 +2,9 @@
  * from the product's, so that a slip in either shows. A call that breaks the documented order or
  * ranges ends the process with MISUSE_STATUS, where the real library might crash or carry on.
  *
- * TEST_HAL_FAULT makes it play a machine with "no-device", a "hang", "64-cores", or
- * "another-origin". */
+ * TEST_HAL_FAULT makes it play a machine with "no-device", a "hang", "64-cores",
+ * "another-origin", a "dead-core" (number 2), or a chip switched off as too "hot". If
+ * TEST_HAL_ONSET is set, the fault begins after the first write of that many bytes. */
 #ifndef TESTS_E_HAL_HAL_H
 #define TESTS_E_HAL_HAL_H
 

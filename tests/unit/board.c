@@ -8,6 +8,7 @@
 #include "tests/support/support.h"
 
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -77,6 +78,26 @@ static void the_control_block_lies_past_the_loaders_16_bytes(void **state)
     image_part section;
     assert_true(image_section(&firmware_image, "loader_cfg", &section));
     assert_true(section.address + 16 <= CONTROL_ADDRESS);
+}
+
+static void a_bus_error_in_any_call_is_an_error_and_the_handler_is_put_back(void **state)
+{
+    (void)state;
+    struct sigaction before, after;
+    sigaction(SIGBUS, NULL, &before);
+    chip *c;
+    uint32_t word = 0;
+    assert_ok(board_open(PARALLELLA_SHAPE, &c, &error));
+    setenv("TEST_HAL_FAULT", "hot", 1);
+    assert_fails(c->load(c, &firmware_image, &error), FO_FAILED, "SIGBUS");
+    assert_true(c->is_unusable);
+    assert_fails(c->write(c, 0, FREE_ADDRESS, &word, 4, &error), FO_FAILED, "SIGBUS");
+    assert_fails(c->read(c, 0, FREE_ADDRESS, &word, 4, &error), FO_FAILED, "SIGBUS");
+    assert_fails(c->start(c, 0, &error), FO_FAILED, "SIGBUS");
+    unsetenv("TEST_HAL_FAULT");
+    c->close(c);
+    sigaction(SIGBUS, NULL, &after);
+    assert_true(after.sa_handler == before.sa_handler);
 }
 
 static int lowest_free_descriptor(void)
@@ -167,6 +188,7 @@ static void the_mock_refuses_a_wrong_order_or_range(void **state)
         {"ii", "e_init: called twice"},
         {"ip", "e_get_platform_info: before e_reset_system"},
         {"ixo", "e_open: before e_get_platform_info"},
+        {"ixpoco", "e_open: closing the device has cut the chip's power"},
         {"ixpl", "e_load_group: before e_open"},
         {"ixpoL", "e_load_group: starts the cores"},
         {"ixpoll", "e_load_group: no e_reset_system"},
@@ -197,6 +219,7 @@ int main(void)
         cmocka_unit_test(bytes_arrive_at_any_alignment_and_spare_their_neighbours),
         cmocka_unit_test(what_e_hal_would_not_check_never_reaches_it),
         cmocka_unit_test(the_control_block_lies_past_the_loaders_16_bytes),
+        cmocka_unit_test(a_bus_error_in_any_call_is_an_error_and_the_handler_is_put_back),
         cmocka_unit_test(loading_again_leaves_no_file_open),
     };
     return cmocka_run_group_tests(tests, load_the_mock, NULL);
