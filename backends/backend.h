@@ -134,7 +134,8 @@ typedef struct backend {
      * anything is recorded, so a sweep that cannot fit is refused at once. */
     uint64_t (*memory_needed)(const request *r, timing_mode mode);
 
-    /* Optional. An error refuses the sweep before anything runs. */
+    /* Optional. An error refuses the sweep before anything runs. Like `admit`, it may leave a
+     * warning in `error`. */
     fo_status (*find_hardware)(const topology *t, fo_error *error);
 
     /* FO_UNSUPPORTED, with the reason, if the backend cannot run this algorithm. On FO_OK it may

@@ -1,6 +1,7 @@
 /* The two Epiphany backends, for a board and for the emulator. They differ only in the chip. */
 #include "backends/all.h"
 #include "backends/epiphany/board.h"
+#include "backends/epiphany/board_heat.h"
 #include "backends/epiphany/driver.h"
 #include "backends/epiphany/emulator.h"
 #include "backends/harness/reference.h"
@@ -74,6 +75,7 @@ static fo_status find_board(const topology *t, fo_error *error)
     if (board_open(shape_of(t), &board, error) != FO_OK)
         return FO_UNSUPPORTED;
     board->close(board);
+    board_warn_of_heat(error);
     return FO_OK;
 }
 
@@ -171,6 +173,8 @@ static fo_status time_algorithms(const launch *l, sampling *s, fo_error *error)
             const outcome o = time_algorithm(s, c, a, &fault);
             if (launch_is_interrupted(l))
                 return FO_OK;
+            if (s->chip->is_unusable)
+                return FAIL(error, FO_FAILED, "%s", fault.text);
             TRY(l->report(l->listener, a, &o, error));
         }
     return FO_OK;
@@ -235,6 +239,7 @@ const backend epiphany_backend = {
     .summary = "the Epiphany cores of a Parallella board, through e-hal",
     .topology = "parallella",
     .max_pes = MAX_CORES,
+    .batch_size = 1, /* a launch costs nothing, and a chip that overheats then loses the least */
     .timing = board_timing,
     .memory_needed = memory_needed,
     .find_hardware = find_board,

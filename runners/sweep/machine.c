@@ -139,8 +139,11 @@ static fo_status place_set(const config *c, const backend_settings *settings, co
 fo_status machine_place(const config *c, const backend_settings *settings, machine *m,
                         fo_error *error)
 {
+    *error->text = '\0';
     if (m->backend->find_hardware)
         TRY(m->backend->find_hardware(&m->topology, error));
+    if (*error->text)
+        warn_user("%s", error->text);
     for (size_t i = 0; m->backend->place && i < m->set_count; i++) {
         pe_set set = {0};
         fo_status status = machine_open_set(m, i, &set, error);

@@ -16,6 +16,8 @@ static int set_up_mock(void **state)
     unsetenv("EPIPHANY_HOME");
     unsetenv("EHAL_TARGET");
     unsetenv("TEST_HAL_FAULT");
+    unsetenv("TEST_HAL_ONSET");
+    unsetenv("FANOUT_BOARD_SENSOR");
     return enter_scratch_folder(state);
 }
 
@@ -80,6 +82,56 @@ static void a_hang_meets_the_timeout_and_the_cores_are_stopped(void **state)
     const result_row *row = &rows_in("hung")->rows[0];
     assert_int_equal(row->status, ROW_FAILED);
     assert_holds(row->note, "did not finish within the timeout of 0.05 s");
+}
+
+/* The fault begins in the second of four points. */
+static void expect_stop_and_resume(const char *fault, const char *cause)
+{
+    setenv("TEST_HAL_FAULT", fault, 1);
+    setenv("TEST_HAL_ONSET", "1004", 1);
+    const finished stopped = expect_exit(
+        1, run_line("run --backend epiphany --algorithms binomial --sizes 8,1004,2K,4K --pes 4 "
+                    "--launches 2 --iterations 1 --timeout 100000 --no-plots --out r"));
+    assert_int_equal(occurrences(stopped.err, cause), 1);
+    assert_holds(stopped.err, "fanout run --resume --out r");
+    assert_int_equal(rows_in("r")->count, 1);
+    unsetenv("TEST_HAL_FAULT");
+    expect_exit(0, run_line("run --resume --no-plots --no-skips --out r"));
+    assert_int_equal(rows_in("r")->count, 4);
+}
+
+static void a_core_that_never_starts_stops_the_sweep_without_the_timeout(void **state)
+{
+    (void)state;
+    expect_stop_and_resume("dead-core",
+                           "did not start: core 2 (never ran the firmware, PC 0x0000, STATUS 0x0)");
+}
+
+static void a_chip_that_overheats_stops_the_sweep_and_keeps_its_points(void **state)
+{
+    (void)state;
+    expect_stop_and_resume("hot", "SIGBUS, as it does once the board is too hot");
+}
+
+static const char *said_at(const char *raw_temperature, int exit_status)
+{
+    write_file("in_temp0_raw", raw_temperature);
+    return expect_exit(exit_status, run_line(SMALL_RUN " --launches 1 --iterations 1")).err;
+}
+
+static void a_hot_board_gets_a_warning(void **state)
+{
+    (void)state;
+    setenv("FANOUT_BOARD_SENSOR", ".", 1);
+    write_file("in_temp0_offset", "-2219\n");
+    write_file("in_temp0_scale", "123.040771484\n");
+    assert_null(strstr(said_at("2700\n", 0), "the board is at"));
+    assert_holds(said_at("2764\n", 0),
+                 "the board is at 67 C, and by default its chip is switched off");
+    assert_holds(said_at("none\n", 0),
+                 "cannot read in_temp0_raw, _offset and _scale in ., from FANOUT_BOARD_SENSOR");
+    setenv("TEST_HAL_FAULT", "hot", 1);
+    assert_holds(said_at("2830\n", 2), "the board is at 75 C");
 }
 
 static void the_simulator_is_never_called_a_measurement(void **state)
@@ -155,6 +207,9 @@ int main(void)
         test_on_board(reductions_and_barriers_take_the_emulators_times),
         test_on_board(a_board_of_64_cores_takes_the_emulators_times),
         test_on_board(a_hang_meets_the_timeout_and_the_cores_are_stopped),
+        test_on_board(a_core_that_never_starts_stops_the_sweep_without_the_timeout),
+        test_on_board(a_chip_that_overheats_stops_the_sweep_and_keeps_its_points),
+        test_on_board(a_hot_board_gets_a_warning),
         test_on_board(the_simulator_is_never_called_a_measurement),
         test_on_board(a_missing_or_old_library_is_named),
         test_on_board(a_missing_description_is_named),
