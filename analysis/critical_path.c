@@ -5,49 +5,28 @@
 
 #include <stdlib.h>
 
-/* The part of a step's time that does not depend on its bytes. `rest` is where the rest counts. */
-static double overhead_of(const fo_costs *costs, const step *st, time_part *rest)
-{
-    *rest = PART_COUNT;
-    switch ((step_kind)st->kind) {
-    case STEP_PUT:
-        *rest = PART_TRANSFER;
-        return send_overhead_us(costs, true);
-    case STEP_SIGNAL:
-        return send_overhead_us(costs, false);
-    case STEP_WAIT:
-        return costs->wait_us;
-    case STEP_COPY:
-        *rest = PART_COPY;
-        return copy_step_us(costs, 0);
-    case STEP_COMBINE:
-        *rest = PART_COMBINE;
-        return combine_step_us(costs, 0);
-    }
-    return 0;
-}
-
-static fo_status split_segment(const schedule *s, const path_segment *seg, double *parts_us,
+static fo_status split_segment(const schedule *s, const path_segment *seg, timing *t,
                                fo_error *error)
 {
     const pe_set *const set = s->request.set;
     const fo_costs *const costs = &set->topology->network.costs;
     const step *const st = &s->steps[seg->step];
-    time_part rest;
-    const double overhead_us = overhead_of(costs, st, &rest);
-    const double rest_us = MAX(seg->end_us - seg->begin_us - overhead_us, 0);
+    double *const parts_us = t->parts_us;
+    const double overhead_us = MIN(t->steps[seg->step].overhead_us, seg->end_us - seg->begin_us);
+    const double rest_us = seg->end_us - seg->begin_us - overhead_us;
     parts_us[PART_OVERHEAD] += overhead_us;
     if (seg->follows_message) {
         fo_link route;
         TRY(topology_route(set->topology, set->members[seg->pe], set->members[st->peer], &route,
                            error));
         const double bytes = (double)st->count * (double)s->request.element_size;
-        const double unqueued_us = transfer_us(bytes, end_to_end_gbs(costs, route.bandwidth_gbs));
+        const double unqueued_us = MIN(transfer_us(bytes, end_to_end_gbs(costs, route.bandwidth_gbs)), MAX(rest_us - route.latency_us, 0));
         parts_us[PART_TRANSFER] += unqueued_us;
         parts_us[PART_LATENCY] += route.latency_us;
         parts_us[PART_QUEUEING] += MAX(rest_us - unqueued_us - route.latency_us, 0);
-    } else if (step_operands(st)) {
-        parts_us[rest] += rest_us;
+    } else {
+        static const time_part PARTS[STEP_KINDS] = {[STEP_PUT] = PART_TRANSFER, [STEP_SIGNAL] = PART_OVERHEAD, [STEP_WAIT] = PART_OVERHEAD, [STEP_COPY] = PART_COPY, [STEP_COMBINE] = PART_COMBINE};
+        parts_us[PARTS[st->kind]] += rest_us;
     }
     return FO_OK;
 }
@@ -94,12 +73,12 @@ static bool trace_back(const schedule *s, const traffic *sent, timing *t)
     return true;
 }
 
-fo_status timing_find(const schedule *s, const traffic *sent, timing *t, fo_error *error)
+fo_status timing_find(const schedule *s, const fo_op *op, const traffic *sent, timing *t, fo_error *error)
 {
     *t = (timing){.steps = allocate(schedule_length(s), sizeof *t->steps)};
     if (!t->steps)
         return FAIL_MEMORY(error);
-    TRY(sim_trace(s, t->steps, &t->time_us, error));
+    TRY(sim_trace(s, op, t->steps, &t->time_us, error));
     if (!trace_back(s, sent, t))
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < t->length / 2; i++) {
@@ -108,7 +87,7 @@ fo_status timing_find(const schedule *s, const traffic *sent, timing *t, fo_erro
         t->path[t->length - 1 - i] = later;
     }
     for (size_t i = 0; i < t->length; i++)
-        TRY(split_segment(s, &t->path[i], t->parts_us, error));
+        TRY(split_segment(s, &t->path[i], t, error));
     return FO_OK;
 }
 

@@ -29,7 +29,7 @@ fo_status observation_predict(const observation *o, const fo_costs *costs, doubl
     schedule s = o->schedule;
     set_with_costs copy;
     s.request = request_with_costs(s.request, costs, &copy);
-    TRY(sim_run(&s, o->calls, time_us, error));
+    TRY(sim_run(&s, NULL, o->calls, time_us, error));
     *time_us /= o->calls;
     return FO_OK;
 }

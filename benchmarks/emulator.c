@@ -53,7 +53,7 @@ static fo_status time_workload(chip *c, const pe_set *set, const workload *w, do
     payload p = {0};
     fo_status status = algorithm_record(a, &r, &s, error);
     if (status == FO_OK)
-        status = payload_make(&s, sum, w->calls, &p, error);
+        status = payload_make(&s, (payload_options){sum, .calls = w->calls}, &p, error);
     if (status == FO_OK)
         status = time_payload(c, &p, us_each, error);
     payload_free(&p);

@@ -4,6 +4,7 @@
 #define SYNTH_CANDIDATE_H
 
 #include "core/algorithm.h"
+#include "fanout/ops.h"
 
 enum { MAX_SEARCHED_TREES = 8 };
 
@@ -42,7 +43,7 @@ void candidate_assign(candidate *c, const candidate *from);
 fo_status candidate_record(const candidate *c, schedule *s, fo_error *error);
 
 /* Sets the time and the score from its recorded schedule. */
-fo_status candidate_score(candidate *c, const schedule *s, fo_error *error);
+fo_status candidate_score(candidate *c, const schedule *s, const fo_op *op, fo_error *error);
 
 /* Makes one random change. */
 void candidate_mutate(candidate *c, uint64_t *random);

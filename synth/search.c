@@ -35,7 +35,7 @@ static fo_status try_candidate(search *s, candidate *c, candidate *best, fo_erro
     c->score = c->time_us = INFINITY;
     fo_status status = candidate_record(c, &recorded, error);
     if (status == FO_OK && memory_limit_check_buffers(&recorded, NULL) == FO_OK)
-        status = candidate_score(c, &recorded, error);
+        status = candidate_score(c, &recorded, s->budget.options->op, error);
     const bool is_best =
         c->time_us < best->time_us || (c->time_us == best->time_us && c->score < best->score);
     if (status == FO_OK && is_best && search_fits(s->budget.options, &recorded, NULL) == FO_OK)
@@ -82,7 +82,7 @@ static fo_status start_chains(search *s, fo_error *error)
         candidate *const chain = &s->chains[s->chain_count++];
         if (!candidate_from(&from->schedule, &from->parts, chain))
             return FAIL_MEMORY(error);
-        TRY(candidate_score(chain, &from->schedule, error));
+        TRY(candidate_score(chain, &from->schedule, s->budget.options->op, error));
         distinct++;
     }
     for (; distinct && s->chain_count < CHAINS / 2; s->chain_count++)

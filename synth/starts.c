@@ -32,7 +32,7 @@ fo_status start_try(const search_options *o, start *best, int segment, double *t
     if (status == FO_OK && segment == SEGMENT_AS_GIVEN)
         status = schedule_verify(&s->schedule, NULL, error);
     if (status == FO_OK)
-        status = sim_run(&s->schedule, 1, &s->time_us, error);
+        status = sim_run(&s->schedule, o->op, 1, &s->time_us, error);
     *time_us = s->time_us;
     if (segment == SEGMENT_AS_GIVEN && status == FO_OK)
         best->parts.segment = s->parts.segment;

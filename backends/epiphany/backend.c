@@ -48,9 +48,10 @@ static fo_status admit_to_chip(const benchmark_case *c, const case_algorithm *a,
 {
     TRY(chip_check_topology(c->request.set->topology, error));
     payload p;
-    const fo_status status = payload_make(&a->schedule, c->op, calls_in(c->mode), &p, error);
-    if (status == FO_OK && p.is_folded)
-        error_append(error, "the steps fit only as loops, whose upkeep is part of the time");
+    const fo_status status = payload_make(&a->schedule, (payload_options){c->op, .calls = calls_in(c->mode)}, &p, error);
+    if (status == FO_OK && p.slowest_form != COMPILED)
+        error_append(error, "the machine code does not fit, so the steps are interpreted%s",
+                     p.slowest_form == INTERPRETED_LOOPS ? " as loops, whose upkeep is part of the time" : "");
     payload_free(&p);
     return status;
 }
@@ -138,7 +139,7 @@ static fo_status take_samples(const sampling *s, loaded_schedule *loaded, outcom
             o->voided++;
         else
             s->samples_us[o->sample_count++] =
-                (double)time.cycles / CHIP_CYCLES_PER_US / loaded->driver.payload->calls;
+                (double)time.cycles / CHIP_CYCLES_PER_US / loaded->driver.payload->options.calls;
     }
     return FO_OK;
 }
@@ -150,7 +151,7 @@ static outcome time_algorithm(const sampling *s, const benchmark_case *c, const 
     outcome o = {.samples_us = s->samples_us};
     loaded_schedule loaded = {.request = &c->request};
     payload p;
-    o.status = payload_make(&a->schedule, c->op, calls_in(c->mode), &p, fault);
+    o.status = payload_make(&a->schedule, (payload_options){c->op, .calls = calls_in(c->mode)}, &p, fault);
     if (o.status == FO_OK)
         o.status = reference_open(&c->request, c->op, &loaded.reference, fault);
     if (o.status == FO_OK)

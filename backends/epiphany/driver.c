@@ -8,20 +8,17 @@
 #include <stdio.h>
 
 _Static_assert(MOST_MEMBERS == MAX_CORES, "the control block has room for the whole chip");
-_Static_assert(sizeof(loop_end) == sizeof(entry), "a loop's end is an entry");
 
 enum { STATUS_ADDRESS = 0xF0404, PC_ADDRESS = 0xF0408 };
+enum { TIMER_ON_CLOCK = 1 << 4, FPU_ON_INTEGERS = 4 << 17 }; /* in the CONFIG register */
 
 /* The cores agree on a start within microseconds, and these pauses take a board about a second.
  * They are counted and not timed, so that a slow host cannot fail the emulator. */
 enum { START_PAUSES = 1000 };
 
-/* The epoch starts just below the signed wrap, so that the first few calls exercise it. */
-static const uint32_t FIRST_EPOCH = INT32_MAX - 3;
-
 static const pe_set *set_of(const driver *d)
 {
-    return d->payload->schedule->request.set;
+    return d->payload->layout.schedule->request.set;
 }
 
 static fo_status write_to(const driver *d, int pe, uint32_t address, const void *bytes,
@@ -41,24 +38,17 @@ static fo_status read_from(const driver *d, int pe, uint32_t address, void *byte
 static fo_status set_up_core(const driver *d, int pe, fo_error *error)
 {
     const payload *const p = d->payload;
-    const image_part *const kernel = &p->handlers.kernel;
-    control block = {.list = p->lists[pe].address,
-                     .calls = p->calls,
-                     .epoch_step = p->max_signals + 1,
-                     .epoch = FIRST_EPOCH,
-                     .config = p->handlers.config,
+    const core_program *const program = &p->programs[pe];
+    control block = {.program = program->code.address,
+                     .calls = p->options.calls,
+                     .config = TIMER_ON_CLOCK | (p->op.needs_integer_fpu ? FPU_ON_INTEGERS : 0),
                      .position = (uint32_t)pe,
                      .member_count = (uint32_t)set_of(d)->size};
     for (int member = 0; member < set_of(d)->size; member++)
         block.members[member] =
             (uint16_t)(core_base(d->chip->shape, set_of(d)->members[member]) / CORE_SPAN);
-    uint32_t flags[MAX_FLAGS];
-    for (size_t i = 0; i < MAX_FLAGS; i++)
-        flags[i] = FIRST_EPOCH;
-    TRY(write_to(d, pe, kernel->address, kernel->bytes, kernel->length, error));
-    TRY(write_to(d, pe, block.list, p->lists[pe].bytes, p->lists[pe].length, error));
-    TRY(write_to(d, pe, CORE_BYTES - flags_bytes(p->schedule), flags, flags_bytes(p->schedule),
-                 error));
+    TRY(write_to(d, pe, program->code.address, program->code.bytes, program->code.length, error));
+    TRY(write_to(d, pe, program->entries.address, program->entries.bytes, program->entries.length, error));
     return write_to(d, pe, CONTROL_ADDRESS, &block, sizeof block, error);
 }
 
@@ -75,20 +65,20 @@ fo_status driver_start(driver *d, chip *c, const payload *p, fo_error *error)
 
 static size_t buffer_bytes(const driver *d, int pe, fo_buffer buffer)
 {
-    const request *const r = &d->payload->schedule->request;
+    const request *const r = &d->payload->layout.schedule->request;
     return request_extent(r, pe, buffer) * r->element_size;
 }
 
 fo_status driver_write(const driver *d, int pe, fo_buffer buffer, const void *bytes,
                        fo_error *error)
 {
-    return write_to(d, pe, buffer_address(d->payload->schedule, pe, buffer), bytes,
+    return write_to(d, pe, buffer_address(&d->payload->layout, pe, buffer), bytes,
                     buffer_bytes(d, pe, buffer), error);
 }
 
 fo_status driver_read(const driver *d, int pe, fo_buffer buffer, void *bytes, fo_error *error)
 {
-    return read_from(d, pe, buffer_address(d->payload->schedule, pe, buffer), bytes,
+    return read_from(d, pe, buffer_address(&d->payload->layout, pe, buffer), bytes,
                      buffer_bytes(d, pe, buffer), error);
 }
 
@@ -168,9 +158,19 @@ static fo_status read_correction(const driver *d, int pe, uint32_t *correction, 
     return FO_OK;
 }
 
+static fo_status clear_flags(const driver *d, fo_error *error)
+{
+    static const uint32_t ZEROS[MAX_FLAGS];
+    const layout *const l = &d->payload->layout;
+    for (int pe = 0; pe < set_of(d)->size; pe++)
+        TRY(write_to(d, pe, l->flags_address, ZEROS, program_address(l) - l->flags_address, error));
+    return FO_OK;
+}
+
 fo_status driver_sample(driver *d, double timeout_s, chip_time *time, fo_error *error)
 {
     d->sample++;
+    TRY(clear_flags(d, error));
     for (int pe = 0; pe < set_of(d)->size; pe++)
         TRY(write_to(d, pe, CONTROL_ADDRESS + offsetof(control, go), &d->sample, sizeof d->sample,
                      error));

@@ -1,6 +1,6 @@
 #include "backends/epiphany/loops.h"
 
-#include "backends/epiphany/layout.h"
+#include "base/memory.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ typedef struct loop {
 
 typedef struct folding {
     unsigned char *bytes; /* NULL while only counting */
-    uint32_t address, repeat;
+    uint32_t address, spare_flag;
     size_t entries_end, patches_end; /* offsets */
 } folding;
 
@@ -79,7 +79,7 @@ static uint32_t add_patches(folding *f, const entry *first, loop l, uint32_t bod
                 &(patch){body + 4 * (uint32_t)word, times * increase_of(first, l.body, word)},
                 sizeof(patch));
     while (f->patches_end < start + l.patches * sizeof(patch))
-        add(f, &f->patches_end, &(patch){flag_address(SPARE_FLAG), 0}, sizeof(patch));
+        add(f, &f->patches_end, &(patch){f->spare_flag, 0}, sizeof(patch));
     return f->address + (uint32_t)start;
 }
 
@@ -88,9 +88,9 @@ static void fold(const entry_list *list, folding *f)
     for (size_t i = 0; i < list->count;) {
         const entry *const first = &list->items[i];
         const loop l = best_loop(first, list->count - i);
-        loop_end end = {.wait_at = flag_address(SPARE_FLAG),
+        loop_end end = {.wait_at = list->spare_flag,
                         .wait_for = NO_WAIT,
-                        .handler = f->repeat,
+                        .handler = list->repeat,
                         .body = f->address + (uint32_t)f->entries_end,
                         .patch_pairs = (uint32_t)l.patches / 2,
                         .passes = (uint32_t)l.passes};
@@ -111,9 +111,9 @@ size_t loops_bytes(const entry_list *list)
     return count.entries_end + count.patches_end;
 }
 
-void loops_fold(const entry_list *list, const handlers *h, uint32_t address, void *folded)
+void loops_fold(const entry_list *list, uint32_t address, void *folded)
 {
     folding count = {0};
     fold(list, &count);
-    fold(list, &(folding){folded, address, h->address[REPEAT], 0, count.entries_end});
+    fold(list, &(folding){folded, address, list->spare_flag, 0, count.entries_end});
 }

@@ -9,6 +9,6 @@
 size_t loops_bytes(const entry_list *list);
 
 /* Writes the folded list to `folded`, relocated for `address`. */
-void loops_fold(const entry_list *list, const handlers *h, uint32_t address, void *folded);
+void loops_fold(const entry_list *list, uint32_t address, void *folded);
 
 #endif

@@ -29,7 +29,7 @@ static fo_status simulate(const launch *l, const benchmark_case *c, case_algorit
     const int calls = (int)calls_in(c->mode);
     double time_us = 0;
     fo_error fault;
-    outcome o = {.status = sim_run(&a->schedule, calls, &time_us, &fault)};
+    outcome o = {.status = sim_run(&a->schedule, c->op, calls, &time_us, &fault)};
     time_us /= calls;
     if (o.status == FO_OK) {
         o.samples_us = &time_us;

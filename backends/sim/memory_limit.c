@@ -27,7 +27,7 @@ fo_status memory_limit_check(const schedule *s, const fo_op *op, unsigned calls,
     if (!topology_is_parallella(s->request.set->topology))
         return memory_limit_check_buffers(s, error);
     payload p;
-    const fo_status status = payload_make(s, op, calls, &p, error);
+    const fo_status status = payload_make(s, (payload_options){op, .calls = calls}, &p, error);
     payload_free(&p);
     return status;
 }

@@ -2,11 +2,13 @@
 
 #include "backends/sim/event_queue.h"
 #include "backends/sim/fair_links.h"
+#include "backends/sim/firmware_times.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "core/channels.h"
 #include "topo/cost_model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define NONE UINT32_MAX
@@ -32,6 +34,8 @@ typedef struct simulation {
     const schedule *schedule;
     const pe_set *set;
     const fo_costs *costs;
+    firmware_times firmware;
+    double receive_gbs; /* of each incoming port */
     channel_index channels;
     uint32_t *signals; /* by channel: landed, and not yet consumed */
     pe_state *pes;
@@ -53,10 +57,46 @@ static double bytes_of(const schedule *s, const step *st)
     return (double)st->count * (double)s->request.element_size;
 }
 
-static void trace_end(simulation *sim, uint32_t index, double time_us)
+/* Ends the PE's step after `busy_us`, of which `overhead_us` do not depend on the bytes. */
+static void end_step(simulation *sim, pe_state *p, double busy_us, double overhead_us)
 {
+    p->time_us += busy_us;
     if (sim->trace)
-        sim->trace[index].end_us = time_us;
+        sim->trace[p->next_step] = (step_times){.end_us = p->time_us, .overhead_us = overhead_us};
+    p->next_step++;
+}
+
+/* Ends a wait that no longer blocks, a copy or a combine. */
+static void end_local_step(simulation *sim, pe_state *p, const step *st)
+{
+    const fo_costs *const c = sim->costs;
+    const firmware_step *const f = sim->firmware.steps ? &sim->firmware.steps[p->next_step] : NULL;
+    if (f)
+        end_step(sim, p, f->busy_us, st->kind == STEP_WAIT ? f->busy_us : 0);
+    else if (st->kind == STEP_WAIT)
+        end_step(sim, p, c->wait_us, c->wait_us);
+    else
+        end_step(sim, p,
+                 (st->kind == STEP_COPY ? copy_step_us : combine_step_us)(c, bytes_of(sim->schedule, st)),
+                 c->step_us);
+}
+
+/* Ends a put, a signal or both. Returns when the first byte leaves. */
+static double end_sending_steps(simulation *sim, pe_state *p, const step *st, bool fused)
+{
+    const firmware_step *const f = sim->firmware.steps ? &sim->firmware.steps[p->next_step] : NULL;
+    double head_us;
+    if (f) {
+        head_us = p->time_us + f->busy_us - f->active_us;
+        end_step(sim, p, f->busy_us + (fused ? f[1].busy_us : 0), MAX(head_us - p->time_us, 0));
+    } else {
+        head_us = p->time_us = first_byte_us(sim->costs, p->time_us, st->kind == STEP_PUT);
+        end_step(sim, p, port_us(sim->costs, bytes_of(sim->schedule, st)),
+                 send_overhead_us(sim->costs, st->kind == STEP_PUT));
+    }
+    if (fused)
+        end_step(sim, p, 0, 0);
+    return head_us;
 }
 
 static message *new_message(simulation *sim)
@@ -84,14 +124,9 @@ static bool send(simulation *sim, int pe)
     message *const m = new_message(sim);
     if (!m)
         return false;
-    const double bytes = bytes_of(s, st);
-    const double head_us = first_byte_us(sim->costs, p->time_us, st->kind == STEP_PUT);
-    p->time_us = head_us + port_us(sim->costs, bytes);
-    p->next_step += fused ? 2 : 1;
-    trace_end(sim, index, p->time_us);
-    trace_end(sim, p->next_step - 1, p->time_us);
+    const double head_us = end_sending_steps(sim, p, st, fused);
     *m = (message){
-        .bytes = bytes,
+        .bytes = bytes_of(s, st),
         .tail_us = p->time_us,
         .node = sim->set->members[pe],
         .receiver = st->peer,
@@ -115,7 +150,7 @@ static inline __attribute__((always_inline)) void prefetch_steps(const simulatio
 }
 
 /* Runs a PE until it must wait. It may run ahead of the event queue, since it affects other PEs
- * only through events. It pauses after a send only to keep the queue short. */
+ * only through events. It pauses after a send only to keep the queue short, and not in the firmware, where the next send may have begun already. */
 static bool advance(simulation *sim, int pe)
 {
     const schedule *const s = sim->schedule;
@@ -131,7 +166,7 @@ static bool advance(simulation *sim, int pe)
         switch ((step_kind)st->kind) {
         case STEP_PUT:
         case STEP_SIGNAL:
-            if (has_sent)
+            if (has_sent && !sim->firmware.steps)
                 return event_queue_add(&sim->queue, p->time_us, PE_RESUMES, (uint32_t)pe);
             if (!send(sim, pe))
                 return false;
@@ -143,16 +178,12 @@ static bool advance(simulation *sim, int pe)
                 return true;
             sim->signals[p->awaited]--;
             p->awaited = NONE;
-            p->time_us += sim->costs->wait_us;
             break;
         case STEP_COPY:
-            p->time_us += copy_step_us(sim->costs, bytes_of(s, st));
-            break;
         case STEP_COMBINE:
-            p->time_us += combine_step_us(sim->costs, bytes_of(s, st));
             break;
         }
-        trace_end(sim, p->next_step++, p->time_us);
+        end_local_step(sim, p, st);
     }
     return true;
 }
@@ -184,7 +215,7 @@ static bool forward(simulation *sim, uint32_t id, double now_us)
     message *const m = &sim->messages[id];
     const int destination = sim->set->members[m->receiver];
     if (m->node == destination) {
-        occupy(m, &sim->pes[m->receiver].port_free_us, sim->costs->injection_gbs, now_us);
+        occupy(m, &sim->pes[m->receiver].port_free_us, sim->receive_gbs, now_us);
         return event_queue_add(&sim->queue, m->tail_us, MESSAGE_LANDS, id);
     }
     fo_link link;
@@ -216,6 +247,20 @@ static bool join_flow(simulation *sim, uint32_t id, double now_us)
     return status == FO_OK;
 }
 
+/* When the PE's wait would have had to begin, to end with a signal that lands at `landed_us`. The
+ * firmware sets up its next move first, and then reads the flag at intervals. */
+static double unblocked_us(const simulation *sim, int pe, double landed_us)
+{
+    const pe_state *const p = &sim->pes[pe];
+    if (!sim->firmware.steps)
+        return MAX(p->time_us, landed_us);
+    const firmware_step *const f = &sim->firmware.steps[p->next_step];
+    const double visible_us = landed_us + 1.0 / CHIP_CYCLES_PER_US;
+    const double late_us = visible_us - (p->time_us + f->busy_us - f->active_us);
+    const double poll_us = sim->firmware.poll_us[pe];
+    return p->time_us + MAX(ceil(late_us / poll_us - 1e-6), 0) * poll_us;
+}
+
 static bool land(simulation *sim, uint32_t id, double now_us)
 {
     const message m = sim->messages[id];
@@ -229,7 +274,7 @@ static bool land(simulation *sim, uint32_t id, double now_us)
     pe_state *const p = &sim->pes[m.receiver];
     if (p->awaited != m.channel)
         return true;
-    p->time_us = MAX(p->time_us, now_us);
+    p->time_us = unblocked_us(sim, m.receiver, now_us);
     return advance(sim, m.receiver);
 }
 
@@ -271,7 +316,7 @@ static fo_status last_finish(const simulation *sim, double *time_us, fo_error *e
     return FO_OK;
 }
 
-static fo_status simulate(const schedule *s, int calls, step_times *trace, double *time_us,
+static fo_status simulate(const schedule *s, const fo_op *op, int calls, step_times *trace, double *time_us,
                           fo_error *error)
 {
     simulation sim = {.schedule = s,
@@ -280,11 +325,15 @@ static fo_status simulate(const schedule *s, int calls, step_times *trace, doubl
                       .free_message = NONE,
                       .trace = trace,
                       .error = error};
+    TRY(firmware_times_find(s, op, &sim.firmware, error));
+    /* An Epiphany core takes in writes as fast as a link brings them. */
+    sim.receive_gbs = sim.firmware.steps ? sim.costs->bandwidth_gbs : sim.costs->injection_gbs;
     fo_status status = channels_number(s, &sim.channels, error);
     if (status == FO_OK)
         status = run_events(&sim, calls) ? last_finish(&sim, time_us, error)
                  : sim.has_bad_route     ? FO_FAILED
                                          : FAIL_MEMORY(error);
+    free(sim.firmware.steps);
     free(sim.channels.of_step);
     free(sim.signals);
     free(sim.pes);
@@ -296,12 +345,12 @@ static fo_status simulate(const schedule *s, int calls, step_times *trace, doubl
     return status;
 }
 
-fo_status sim_run(const schedule *s, int calls, double *time_us, fo_error *error)
+fo_status sim_run(const schedule *s, const fo_op *op, int calls, double *time_us, fo_error *error)
 {
-    return simulate(s, calls, NULL, time_us, error);
+    return simulate(s, op, calls, NULL, time_us, error);
 }
 
-fo_status sim_trace(const schedule *s, step_times *trace, double *time_us, fo_error *error)
+fo_status sim_trace(const schedule *s, const fo_op *op, step_times *trace, double *time_us, fo_error *error)
 {
-    return simulate(s, 1, trace, time_us, error);
+    return simulate(s, op, 1, trace, time_us, error);
 }

@@ -12,7 +12,7 @@ fo_status schedule_view_find_traffic(schedule_view *view, fo_error *error)
 
 fo_status schedule_view_simulate(schedule_view *view, fo_error *error)
 {
-    TRY(timing_find(&view->schedule, &view->traffic, &view->timing, error));
+    TRY(timing_find(&view->schedule, view->op, &view->traffic, &view->timing, error));
     TRY(flows_by_link(&view->traffic, view->schedule.request.set, &view->links, error));
     return bound_find(&view->schedule.request, &view->bound, error);
 }

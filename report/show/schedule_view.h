@@ -13,6 +13,7 @@
 typedef struct schedule_view {
     const char *label;            /* the algorithm's */
     const char *type, *operation; /* NULL unless it reduces */
+    const fo_op *op;
     schedule schedule;
     verdict verdict;
     traffic traffic;

@@ -163,7 +163,7 @@ static void assert_cost(const char *network, fo_collective collective, const cha
     double time_us = 0;
     test_machine_open(&st, network, HOPS_ONLY, NULL);
     assert_ok(record_spec(spec, request_for(&st, collective, 0, 1), &s));
-    assert_ok(sim_run(&s, 1, &time_us, &error));
+    assert_ok(sim_run(&s, NULL, 1, &time_us, &error));
     cost found = {(int)(time_us + 0.5), 0, (int)sent_by(&s, 0)};
     for (uint32_t i = s.start[0]; i < s.start[1]; i++)
         found.messages += s.steps[i].kind == STEP_SIGNAL;

@@ -33,7 +33,7 @@ static double time_us(const char *spec, request r)
     double modelled_us;
     if (!record_unless_refused(spec, r, &s))
         return -1;
-    assert_ok(sim_run(&s, 1, &modelled_us, &error));
+    assert_ok(sim_run(&s, NULL, 1, &modelled_us, &error));
     schedule_free(&s);
     return modelled_us;
 }

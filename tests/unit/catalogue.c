@@ -63,7 +63,7 @@ static cost cost_on(const char *network, const char *costs, const char *spec,
     cost total = {0};
     test_machine_open(&st, network, costs, NULL);
     assert_ok(record_spec(spec, request_for(&st, collective, 0, count), &s));
-    assert_ok(sim_run(&s, 1, &total.time_us, &error));
+    assert_ok(sim_run(&s, NULL, 1, &total.time_us, &error));
     total.rounds = one_port_rounds(&s);
     for (int pe = 0; pe < st.set.size; pe++) {
         size_t sent = 0;

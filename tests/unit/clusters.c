@@ -123,7 +123,7 @@ static double time_of(const char *spec, const char *costs, const char *algorithm
     test_machine_open(&m, spec, costs, NULL);
     const request r = request_for(&m, collective, 0, 1000000);
     assert_ok(record_spec(algorithm_spec, r, &s));
-    assert_ok(sim_run(&s, 1, &time_us, &error));
+    assert_ok(sim_run(&s, NULL, 1, &time_us, &error));
     assert_ok(bound_find(&r, &lower, &error));
     require(lower.time_us > 0 && lower.time_us <= time_us, "%s on %s: bound %g, time %g",
             algorithm_spec, spec, lower.time_us, time_us);

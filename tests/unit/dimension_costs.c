@@ -40,7 +40,7 @@ static double time_of(const test_machine *st, const char *spec, fo_collective c,
     double time_us;
     assert_ok(record_spec(spec, request_for(st, c, 2, 24 << 10), &s));
     assert_ok(schedule_verify(&s, NULL, &error));
-    assert_ok(sim_run(&s, 1, &time_us, &error));
+    assert_ok(sim_run(&s, NULL, 1, &time_us, &error));
     *crossing = 0;
     for (int pe = 0; pe < st->set.size; pe++)
         for (const step *x = s.steps + s.start[pe]; x < s.steps + s.start[pe + 1]; x++)

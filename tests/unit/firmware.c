@@ -25,7 +25,7 @@ static bool run_checked(const char *spec, benchmark_case c)
         assert_ok(fo_op_find("sum", "float", &c.op, &error));
     if (!record_unless_refused(spec, c.request, &a.schedule))
         return false;
-    fo_status status = payload_make(&a.schedule, c.op, calls_in(c.mode), &p, &error);
+    fo_status status = payload_make(&a.schedule, (payload_options){c.op, .calls = calls_in(c.mode)}, &p, &error);
     if (status == FO_OK)
         run_case("epiphany-emu", &c, 1, 120, &f);
     require(status == FO_OK && f.status == FO_OK && f.samples == 1,
@@ -182,7 +182,7 @@ static void combine_on_chip(const char *operation, const uint32_t *left, const u
     test_machine_open(&st, "parallella", NULL, "0+1");
     assert_ok(fo_op_find(operation, "float", &op, &error));
     assert_ok(record_spec("star", request_for(&st, FO_REDUCE, 0, count), &s));
-    assert_ok(payload_make(&s, op, 1, &p, &error));
+    assert_ok(payload_make(&s, (payload_options){op, .calls = 1}, &p, &error));
     assert_ok(emulator_open(&(emulator_options){0}, &c, &error));
     assert_ok(driver_start(&d, c, &p, &error));
     assert_ok(driver_write(&d, 0, FO_SRC, left, &error));
@@ -236,7 +236,7 @@ static void the_cores_agree_on_the_time_and_start_together(void **state)
     chip *c;
     test_machine_open(&st, "parallella", NULL, NULL);
     assert_ok(record_spec("dissemination", request_for(&st, FO_BARRIER, 0, 0), &s));
-    assert_ok(payload_make(&s, NULL, 1, &p, &error));
+    assert_ok(payload_make(&s, (payload_options){NULL, .calls = 1}, &p, &error));
     assert_ok(emulator_open(&(emulator_options){0}, &c, &error));
     assert_ok(driver_start(&d, c, &p, &error));
     for (int sample = 0; sample < 5; sample++) {
@@ -244,7 +244,7 @@ static void the_cores_agree_on_the_time_and_start_together(void **state)
         uint32_t timers[MAX_CORES], offset;
         assert_ok(driver_sample(&d, 120, &time, &error));
         assert_in_range(time.skew, 0, 1);
-        assert_in_range(time.cycles, 4 * 14, 250);
+        assert_in_range(time.cycles, 4 * 8, 60);
         int32_t lowest = INT32_MAX, highest = INT32_MIN;
         for (int core = 0; core < shape_cores(c->shape); core++) {
             assert_ok(c->read(c, core, CTIMER0, &timers[core], 4, &error));

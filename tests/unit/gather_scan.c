@@ -93,7 +93,7 @@ static cost cost_of(int pes, const char *costs, const char *spec, fo_collective 
     snprintf(full, sizeof full, "full:%d", pes);
     test_machine_open(&m, full, costs, NULL);
     assert_ok(record_spec(spec, request_for(&m, c, 0, count), &s));
-    assert_ok(sim_run(&s, 1, &total.time_us, &error));
+    assert_ok(sim_run(&s, NULL, 1, &total.time_us, &error));
     for (int pe = 0; pe < pes; pe++) {
         int combines = 0;
         for (uint32_t i = s.start[pe]; i < s.start[pe + 1]; i++) {

@@ -72,7 +72,7 @@ static double simulated_us(const test_machine *m, const char *spec, fo_collectiv
     double us = INFINITY;
     if (record_spec(spec, request_for(m, c, 0, collective_reduces(c) ? bytes / 4 : bytes), &s) ==
         FO_OK)
-        assert_ok(sim_run(&s, 1, &us, &error));
+        assert_ok(sim_run(&s, NULL, 1, &us, &error));
     schedule_free(&s);
     return us;
 }

@@ -16,7 +16,7 @@ static double time_of(const char *topology_spec, const char *costs, const char *
     double time_us;
     test_machine_open(&st, topology_spec, costs, set);
     assert_ok(record_spec(spec, request_for(&st, collective, 0, count), &s));
-    assert_ok(sim_run(&s, calls, &time_us, &error));
+    assert_ok(sim_run(&s, NULL, calls, &time_us, &error));
     schedule_free(&s);
     test_machine_close(&st);
     return time_us;
@@ -100,7 +100,7 @@ static void a_deadlock_has_no_time(void **state)
     double time_us;
     test_machine_open(&st, "full:2", NULL, NULL);
     assert_ok(record_steps(wait_first, request_for(&st, FO_BARRIER, 0, 0), &s));
-    assert_fails(sim_run(&s, 1, &time_us, &error), FO_WRONG, "deadlock");
+    assert_fails(sim_run(&s, NULL, 1, &time_us, &error), FO_WRONG, "deadlock");
     schedule_free(&s);
     test_machine_close(&st);
 }

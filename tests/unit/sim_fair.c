@@ -18,7 +18,7 @@ static double simulate(const char *topology_spec, const char *costs, const char 
     test_machine_open(&st, topology_spec, costs, NULL);
     assert_ok(record_spec(spec, request_for(&st, collective, 0, count), &s));
     assert_true(schedule_length(&s) <= LENGTH(trace));
-    assert_ok(sim_trace(&s, trace, &time_us, &error));
+    assert_ok(sim_trace(&s, NULL, trace, &time_us, &error));
     for (size_t i = 0; landed_us && i < schedule_length(&s); i++)
         if (s.steps[i].kind == STEP_PUT)
             *landed_us++ = trace[i].landed_us;

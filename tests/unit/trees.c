@@ -23,7 +23,7 @@ static double time_of(const char *where, const char *costs, const char *spec,
     assert_ok(record_spec(
         spec, request_for(&st, collective, 0, collective_reduces(collective) ? bytes / 4 : bytes),
         &s));
-    assert_ok(sim_run(&s, 1, &time_us, &error));
+    assert_ok(sim_run(&s, NULL, 1, &time_us, &error));
     schedule_free(&s);
     test_machine_close(&st);
     return time_us;

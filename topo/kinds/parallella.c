@@ -2,6 +2,9 @@
  * source. */
 #include "base/error.h"
 #include "topo/lattice.h"
+#include "topo/topology.h"
+
+#include <math.h>
 
 static const double CYCLES_PER_US = 600;
 
@@ -15,8 +18,16 @@ static double rate_gbs(double cycles_per_doubleword)
     return 8 / microseconds(cycles_per_doubleword) / 1e3;
 }
 
+static bool gives_step_costs(const fo_costs *given)
+{
+    return given && !(isnan(given->overhead_us) && isnan(given->wait_us) && isnan(given->step_us) &&
+                      isnan(given->copy_gbs) && isnan(given->combine_gbs));
+}
+
 static fo_status open_parallella(fo_network *network, const char *argument, fo_error *error)
 {
+    topology *const t = topology_of(network);
+    t->has_firmware_times = !gives_step_costs(t->options->costs);
     network->memory_bytes = 32 << 10;
     network->costs = (fo_costs){
         .latency_us = microseconds(1.5),

@@ -1,4 +1,4 @@
-/* All code that stays lies at the start of bank 0, so that fetching it never delays a buffer. */
+/* The firmware lies at the start of bank 0, so that fetching it never delays a buffer. */
 ENTRY(start)
 
 SECTIONS
@@ -14,7 +14,6 @@ SECTIONS
     stack_top = 0x178;
 
     .text 0x180 : { *(.text*) . = ALIGN(8); resident_end = .; }
-    .kernels 0x2000 : { *(.kernels) }
 
     /* The hash of the sources, which is not loaded. */
     .sources 0 (INFO) : { *(.sources) }

@@ -1,4 +1,4 @@
-/* For each sample: agree on a clock and a starting cycle, run the list, and tell the host. */
+/* For each sample: agree on a clock and a starting cycle, run the program, and tell the host. */
 #include "protocol.h"
 
 #define CTIMER0_ADDRESS 0xF0438
@@ -6,7 +6,7 @@
 /* Cycles from choosing the start to it: enough to cross the mesh, and to tell each member. */
 #define LEAD(members) (512 + 20 * (members))
 
-uint64_t run_list(uint32_t start);
+uint64_t run_program(uint32_t start);
 _Noreturn void serve(void);
 
 static volatile void *at(uint32_t address)
@@ -104,7 +104,7 @@ void serve(void)
         await(&own->announced, sample);
 
         own->phase = PHASE_RUNS;
-        const uint64_t times = run_list(own->start_at + offset);
+        const uint64_t times = run_program(own->start_at + offset);
         own->clock_offset = offset;
         own->started = (uint32_t)times - offset;
         own->finished = (uint32_t)(times >> 32) - offset;
