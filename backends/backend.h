@@ -3,6 +3,7 @@
 #ifndef BACKENDS_BACKEND_H
 #define BACKENDS_BACKEND_H
 
+#include "backends/epiphany/self_test.h"
 #include "base/text.h"
 #include "core/schedule.h"
 #include "fanout/ops.h"
@@ -29,8 +30,11 @@ typedef enum transport {
 
 /* The config keys that only one backend reads. */
 typedef struct backend_settings {
-    int store_cycles; /* epiphany-emu */
+    double store_cycles; /* epiphany-emu; it overrides the calibration's, unless it is 0 */
     uint64_t delay_seed;
+    bool is_calibrated; /* epiphany-emu, and sim on parallella */
+    chip_timing calibration;
+    bool software_loops; /* both Epiphany backends */
 
     const char *launcher;        /* mpi; NULL for the library's own */
     const char *launcher_folder; /* what its path is relative to, or NULL */
@@ -144,6 +148,9 @@ typedef struct backend {
 
     /* A failed algorithm is reported, and the rest go on. An error means that nothing can run. */
     fo_status (*launch)(const launch *l, fo_error *error);
+
+    /* Optional. Checks the chip of a topology that passes chip_check_topology, and times it. */
+    fo_status (*self_test)(const topology *t, self_test *result, fo_error *error);
 
     /* A new object for run.json, with the timer and where each PE of the set runs. */
     json_t *(*describe)(const pe_set *set);

@@ -25,6 +25,9 @@ fanout_descriptor_table(topology topology_table topo/kinds/*.c)
 fanout_header_table(header_table)
 fanout_embed_image(firmware_image ${PROJECT_SOURCE_DIR}/backends/epiphany/firmware/firmware.elf
                    firmware_source)
+fanout_embed_image(self_test_image
+                   ${PROJECT_SOURCE_DIR}/backends/epiphany/self_test/routines/routines.elf
+                   self_test_source)
 
 fanout_layer(base OBJECT internal ${header_table})
 fanout_layer(topo OBJECT base ${topology_table})
@@ -34,7 +37,7 @@ fanout_layer(algos OBJECT core ${algorithm_table})
 fanout_layer(engine STATIC algos)
 fanout_layer(tuning STATIC engine)
 fanout_layer(compat STATIC tuning)
-fanout_layer(backends STATIC compat ${firmware_source})
+fanout_layer(backends STATIC compat ${firmware_source} ${self_test_source})
 fanout_layer(analysis STATIC backends)
 fanout_layer(synth STATIC analysis)
 fanout_layer(report STATIC synth)

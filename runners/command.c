@@ -73,6 +73,9 @@ fo_status command_parse(const command *c, char *const *words, arguments *given, 
             return FAIL_MEMORY(error);
     if (given->operands.count < c->min_operands)
         return FAIL(error, FO_BAD_INPUT, "%s needs %s", c->name, c->operands);
+    if (given->operands.count && !c->max_operands)
+        return FAIL(error, FO_BAD_INPUT, "unexpected \"%.200s\"; %s takes only flags",
+                    given->operands.items[0], c->name);
     if (given->operands.count > c->max_operands)
         return FAIL(error, FO_BAD_INPUT, "unexpected \"%.200s\"; usage: fanout %s %s [FLAGS]",
                     given->operands.items[c->max_operands], c->name, c->operands);
@@ -107,7 +110,8 @@ static void print_flag(const flag *f)
 
 void command_print_help(const command *c)
 {
-    printf("usage: fanout %s %s [FLAGS]\n\n%s\n\n", c->name, c->operands, c->summary);
+    printf("usage: fanout %s %s%s[FLAGS]\n\n%s\n\n", c->name, c->operands, *c->operands ? " " : "",
+           c->summary);
     for (size_t i = 0; flag_at(c, i); i++)
         print_flag(flag_at(c, i));
     print_flag(&(flag){.name = "help", .help = "print this help"});

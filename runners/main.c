@@ -16,7 +16,7 @@ static void print_overview(FILE *out)
 {
     fputs("usage: fanout COMMAND [FLAGS]\n\nA workbench for collective algorithms.\n\n", out);
     for (size_t i = 0; commands[i]; i++)
-        fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`fanout COMMAND --help` lists a command's flags, and `fanout --version` gives the "
           "version.\n",
           out);

@@ -80,6 +80,12 @@ set_target_properties(fanout-stalling PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(command-resume fanout-stalling)
 
+fanout_program(fanout-other-board ../runners/main.c other_board.c)
+target_link_options(fanout-other-board PRIVATE LINKER:--wrap=board_open)
+set_target_properties(fanout-other-board PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(command-calibrate fanout-other-board)
+
 function(add_exports_test name library kind)
   add_fanout_test(${name} ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:${library}> -DKIND=${kind}
                   -DNM=${CMAKE_NM} -DCC=${CMAKE_C_COMPILER}

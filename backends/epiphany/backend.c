@@ -44,25 +44,45 @@ static void add_warning(fo_error *note, const char *text)
     error_append(note, "%s%s", *note->text ? "; " : "", text);
 }
 
+static payload_options options_of(const benchmark_case *c)
+{
+    return (payload_options){c->op, calls_in(c->mode), c->settings->software_loops};
+}
+
 static fo_status admit_to_chip(const benchmark_case *c, const case_algorithm *a, fo_error *error)
 {
     TRY(chip_check_topology(c->request.set->topology, error));
     payload p;
-    const fo_status status = payload_make(&a->schedule, (payload_options){c->op, .calls = calls_in(c->mode)}, &p, error);
+    const fo_status status = payload_make(&a->schedule, options_of(c), &p, error);
     if (status == FO_OK && p.slowest_form != COMPILED)
         error_append(error, "the machine code does not fit, so the steps are interpreted%s",
                      p.slowest_form == INTERPRETED_LOOPS ? " as loops, whose upkeep is part of the time" : "");
+    if (status == FO_OK && c->settings->software_loops)
+        add_warning(error, "software loops replace the hardware loops");
     payload_free(&p);
     return status;
+}
+
+static chip_timing emulated_timing(const backend_settings *settings)
+{
+    chip_timing timing = settings->is_calibrated ? settings->calibration : MANUAL_TIMING;
+    if (settings->store_cycles > 0)
+        timing.store_cycles = settings->store_cycles;
+    return timing;
 }
 
 static fo_status admit_to_emulator(const benchmark_case *c, const case_algorithm *a,
                                    fo_error *error)
 {
     TRY(admit_to_chip(c, a, error));
-    if (c->settings->store_cycles > 1)
-        error_append(error, "%sremote stores are held to one in %d cycles",
-                     *error->text ? "; " : "", c->settings->store_cycles);
+    const chip_timing timing = emulated_timing(c->settings);
+    const char *const separator = *error->text ? "; " : "";
+    if (c->settings->is_calibrated)
+        error_append(error, "%scalibrated: a store takes %g cycles, a hop %g, and a conflict %g",
+                     separator, timing.store_cycles, timing.hop_cycles, timing.conflict_cycles);
+    else if (timing.store_cycles > 1)
+        error_append(error, "%sremote stores are held to one in %g cycles", separator,
+                     timing.store_cycles);
     if (c->settings->delay_seed)
         add_warning(error, "writes are delayed at random, so the time means nothing");
     return FO_OK;
@@ -151,7 +171,7 @@ static outcome time_algorithm(const sampling *s, const benchmark_case *c, const 
     outcome o = {.samples_us = s->samples_us};
     loaded_schedule loaded = {.request = &c->request};
     payload p;
-    o.status = payload_make(&a->schedule, (payload_options){c->op, .calls = calls_in(c->mode)}, &p, fault);
+    o.status = payload_make(&a->schedule, options_of(c), &p, fault);
     if (o.status == FO_OK)
         o.status = reference_open(&c->request, c->op, &loaded.reference, fault);
     if (o.status == FO_OK)
@@ -196,7 +216,8 @@ static fo_status launch_emulator(const launch *l, fo_error *error)
 {
     const backend_settings *const settings = l->cases->settings;
     sampling s = {.count = 1, .ignores_skew = settings->delay_seed};
-    const emulator_options options = {.store_cycles = settings->store_cycles,
+    const chip_timing timing = emulated_timing(settings);
+    const emulator_options options = {.timing = &timing,
                                       .delay_seed = settings->delay_seed,
                                       .shape = shape_of(l->cases->request.set->topology)};
     TRY(emulator_open(&options, &s.chip, error));
@@ -209,6 +230,27 @@ static fo_status launch_board(const launch *l, fo_error *error)
                   .ignores_skew = board_is_simulated()};
     TRY(board_open(shape_of(l->cases->request.set->topology), &s.chip, error));
     return launch_on(l, s, error);
+}
+
+static fo_status test_and_close(chip *c, bool is_timed, self_test *result, fo_error *error)
+{
+    const fo_status status = self_test_run(c, is_timed, result, error);
+    c->close(c);
+    return status;
+}
+
+static fo_status test_emulator(const topology *t, self_test *result, fo_error *error)
+{
+    chip *c;
+    TRY(emulator_open(&(emulator_options){.shape = shape_of(t)}, &c, error));
+    return test_and_close(c, true, result, error);
+}
+
+static fo_status test_board(const topology *t, self_test *result, fo_error *error)
+{
+    chip *c;
+    TRY(board_open(shape_of(t), &c, error));
+    return test_and_close(c, !board_is_simulated(), result, error);
 }
 
 static const char *emulated(const pe_set *set)
@@ -246,6 +288,7 @@ const backend epiphany_backend = {
     .find_hardware = find_board,
     .admit = admit_to_board,
     .launch = launch_board,
+    .self_test = test_board,
     .describe = describe,
 };
 
@@ -259,5 +302,6 @@ const backend epiphany_emulator_backend = {
     .memory_needed = memory_needed,
     .admit = admit_to_emulator,
     .launch = launch_emulator,
+    .self_test = test_emulator,
     .describe = describe,
 };

@@ -55,6 +55,8 @@ static config_key key_of(const flag *f)
 {
     if (strcmp(f->name, "algorithm") == 0 || strcmp(f->value, "ALGORITHM") == 0)
         return KEY_ALGORITHMS;
+    if (strchr(f->value, '|')) /* it names all its values itself */
+        return KEY_COUNT;
     config_key key = 0;
     while (key < KEY_COUNT && strcmp(f->name, CONFIG_KEYS[key].flag.name) != 0)
         key++;

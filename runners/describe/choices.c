@@ -31,6 +31,7 @@ static const char *choice_at(config_key key, size_t i)
     case KEY_OP:
         return name_in(op_operations, i);
     case KEY_IN_PLACE:
+    case KEY_SOFTWARE_LOOPS:
         return i < 2 ? yes_or_no(i) : NULL;
     case KEY_MODE:
         return i <= MODE_THROUGHPUT ? mode_name((timing_mode)i) : NULL;
@@ -55,5 +56,6 @@ bool choices_add_aliases(config_key key, strings *names)
     for (size_t i = 0; (key == KEY_TYPE || key == KEY_OP) && alias_at(i); i++)
         if (!names_add_once(names, alias_at(i)))
             return false;
-    return key != KEY_IN_PLACE || strings_split(names, "false,true", ',');
+    return (key != KEY_IN_PLACE && key != KEY_SOFTWARE_LOOPS) ||
+           strings_split(names, "false,true", ',');
 }

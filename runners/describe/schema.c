@@ -1,5 +1,6 @@
 /* The JSON Schema of a config. It refuses unknown keys and names, values of the wrong kind, and
  * numbers out of range. What a range, a spec or a path says is left to the program. */
+#include "backends/epiphany/calibration_file.h"
 #include "base/memory.h"
 #include "runners/describe/choices.h"
 #include "runners/describe/describe.h"
@@ -118,6 +119,15 @@ static json_t *costs_schema(void)
     return json_pack("{s:[{s:s}, o]}", "anyOf", "type", "string", keep_or_free(added, costs));
 }
 
+static json_t *calibration_schema(void)
+{
+    json_t *const figures = object_schema();
+    bool added = add_ignored_keys(figures) && add_format(figures, CALIBRATION_FORMAT);
+    for (timing_figure which = 0; added && which < FIGURES; which++)
+        added = add_member(figures, timing_name(which), cost_schema(COST_LATENCY));
+    return json_pack("{s:[{s:s}, o]}", "anyOf", "type", "string", keep_or_free(added, figures));
+}
+
 static json_t *set_schema(void)
 {
     static const char *const MEMBERS[] = {"start", "stride", "log_stride", "size"};
@@ -155,7 +165,7 @@ static json_int_t largest_accepted(config_key key)
 /* A number may also be a string, which allows a unit or a range. */
 static json_t *number_schema(config_key key)
 {
-    return json_pack("{s:[s,s], s:i, s:I, s:s}", "type", accepts(key, "0.5") ? "number" : "integer",
+    return json_pack("{s:[s,s], s:i, s:I, s:s}", "type", accepts(key, "1.5") ? "number" : "integer",
                      "string", accepts(key, "0") ? "minimum" : "exclusiveMinimum", 0, "maximum",
                      largest_accepted(key), "pattern",
                      accepts(key, "all") ? "^ *([0-9.+]|[aA][lL][lL])" : "^ *[0-9.+]");
@@ -186,11 +196,13 @@ static json_t *value_schema(config_key key)
 {
     if (key == KEY_COSTS)
         return costs_schema();
+    if (key == KEY_CALIBRATION)
+        return calibration_schema();
     if (key == KEY_SET)
         return set_schema();
     if (key == KEY_SHARES)
         return json_pack("{s:[s,s], s:s}", "type", "string", "integer", "pattern", "^ *[0-9eE]");
-    if (key == KEY_IN_PLACE)
+    if (key == KEY_IN_PLACE || key == KEY_SOFTWARE_LOOPS)
         return json_pack("{s:[{s:s}, o]}", "anyOf", "type", "boolean", text_schema(key));
     return accepts(key, "1") && !accepts(key, "x") ? number_schema(key) : text_schema(key);
 }

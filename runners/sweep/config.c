@@ -100,6 +100,19 @@ static fo_status read_setting(config *c, config_key key, const arguments *given,
     return text ? setting_from_text(c, key, text, error) : FO_OK;
 }
 
+/* A calibration sets the default of store_cycles. It is kept as that key's value, since a stored
+ * config does not tell which of its values were defaults. */
+static fo_status default_to_calibration(config *c, fo_error *error)
+{
+    setting *const s = &c->settings[KEY_STORE_CYCLES];
+    if (!c->backend_options.is_calibrated || s->origin != FROM_DEFAULT)
+        return FO_OK;
+    c->backend_options.store_cycles = c->backend_options.calibration.store_cycles;
+    strings_free(&s->items);
+    return strings_add(&s->items, "%g", c->backend_options.store_cycles) ? FO_OK
+                                                                         : FAIL_MEMORY(error);
+}
+
 static fo_status read_settings(config *c, const arguments *given, fo_error *error)
 {
     for (config_key key = 0; key < KEY_COUNT; key++)
@@ -109,6 +122,7 @@ static fo_status read_settings(config *c, const arguments *given, fo_error *erro
     c->costs = costs_none();
     for (config_key key = 0; key < KEY_COUNT; key++)
         TRY(read_setting(c, key, given, error));
+    TRY(default_to_calibration(c, error));
     for_each_list(c, numbers_sort);
     c->files = allocate(1, sizeof *c->files);
     if (!c->files)

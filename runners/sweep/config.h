@@ -35,6 +35,8 @@ typedef enum config_key {
     KEY_PES_PER_NODE,
     KEY_STORE_CYCLES,
     KEY_DELAY_SEED,
+    KEY_CALIBRATION,
+    KEY_SOFTWARE_LOOPS,
     KEY_OUT,
     KEY_COUNT
 } config_key;

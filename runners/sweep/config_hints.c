@@ -16,11 +16,9 @@ fo_status read_config_file(const char *path, document *doc, fo_error *error)
     static const struct {
         const char *format;
         config_key key;
-    } KINDS[] = {{"fanout-tree/", KEY_ALGORITHMS},
-                 {"fanout-schedule/", KEY_ALGORITHMS},
-                 {"fanout-topology/", KEY_TOPOLOGY},
-                 {"fanout-costs/", KEY_COSTS},
-                 {"fanout-tuning/", KEY_TUNING}};
+    } KINDS[] = {{"fanout-tree/", KEY_ALGORITHMS},         {"fanout-schedule/", KEY_ALGORITHMS},
+                 {"fanout-topology/", KEY_TOPOLOGY},       {"fanout-costs/", KEY_COSTS},
+                 {"fanout-calibration/", KEY_CALIBRATION}, {"fanout-tuning/", KEY_TUNING}};
     if (plugin_is_named(path))
         return FAIL(error, FO_BAD_INPUT,
                     "%s is a plug-in, not a config; give it with --algorithms, or a topology with "

@@ -2,12 +2,15 @@
 
 #include "analysis/columns.h"
 #include "analysis/launches.h"
+#include "backends/epiphany/calibration_file.h"
 #include "backends/mpi/launcher.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "core/collective.h"
 #include "ops/op.h"
 #include "topo/costs.h"
+
+#include <stdlib.h>
 
 #define MAX_BYTES MIN(UINT64_C(1) << 40, SIZE_MAX / 2)
 
@@ -163,7 +166,26 @@ static fo_status read_timeout(config *c, const char *text, fo_error *error)
 
 static fo_status read_store_cycles(config *c, const char *text, fo_error *error)
 {
-    return number_read_int(text, 1, 64, &c->backend_options.store_cycles, error);
+    chip_timing timing;
+    TRY(timing_read(FIGURE_STORE, text, &timing, error));
+    c->backend_options.store_cycles = timing.store_cycles;
+    return FO_OK;
+}
+
+static fo_status read_calibration(config *c, const char *text, fo_error *error)
+{
+    char *const path = file_path_in(c->settings[KEY_CALIBRATION].folder, text);
+    const fo_status status =
+        path ? calibration_file_read(path, &c->backend_options.calibration, error)
+             : FAIL_MEMORY(error);
+    free(path);
+    c->backend_options.is_calibrated = true;
+    return status;
+}
+
+static fo_status read_software_loops(config *c, const char *text, fo_error *error)
+{
+    return read_yes_or_no(text, &c->backend_options.software_loops, error);
 }
 
 static fo_status read_delay_seed(config *c, const char *text, fo_error *error)
@@ -235,6 +257,11 @@ const key_definition CONFIG_KEYS[KEY_COUNT] = {
     [KEY_DELAY_SEED] = {.read = read_delay_seed, .flag = {"delay-seed", "N",
         .help = "epiphany-emu: if not 0, delays writes at random, to test and not to time",
         .default_value = "0"}},
+    [KEY_CALIBRATION] = {.read = read_calibration, .flag = {"calibration", "FILE",
+        .help = "epiphany-emu, and sim on parallella: a board's figures, from `fanout calibrate`"}},
+    [KEY_SOFTWARE_LOOPS] = {.read = read_software_loops, .flag = {"software-loops", "no|yes",
+        .help = "epiphany and epiphany-emu: yes avoids the chip's hardware loops",
+        .default_value = "no"}},
     [KEY_OUT] = {.flag = {"out", "FOLDER",
         .help = "the results folder; by default a new one under results/"}},
 };

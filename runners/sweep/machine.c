@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "runners/sweep/calibration.h"
 #include "runners/sweep/seen.h"
 #include "topo/host.h"
 
@@ -58,8 +59,15 @@ static fo_status open_topology(const config *c, size_t item, machine *m, fo_erro
     m->is_assumed = m->backend->place && names_equal(spec, m->backend->topology);
     if (m->is_assumed)
         return assume_cluster(c, &options, &m->topology, error);
-    return config_locate(c, KEY_TOPOLOGY, item, topology_open(spec, &options, &m->topology, error),
-                         error);
+    TRY(config_locate(c, KEY_TOPOLOGY, item, topology_open(spec, &options, &m->topology, error),
+                      error));
+    if (!c->backend_options.is_calibrated || !takes_calibrated_costs(m->backend, &m->topology))
+        return FO_OK;
+    /* Only an open topology tells its kind, and overrides apply as it opens. */
+    const fo_costs costs = calibrated_costs(c);
+    options.costs = &costs;
+    topology_close(&m->topology);
+    return topology_open(spec, &options, &m->topology, error);
 }
 
 static void add_set(machine *m, const char *spec, int size)

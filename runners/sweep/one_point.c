@@ -129,7 +129,7 @@ static fo_status check_topology_files(const config *c, const char *spec, const c
 
 static fo_status check_out_is_no_input(const config *c, const char *out, fo_error *error)
 {
-    static const config_key PATHS[] = {KEY_COSTS, KEY_TUNING};
+    static const config_key PATHS[] = {KEY_COSTS, KEY_TUNING, KEY_CALIBRATION};
     TRY(check_not_out(c->file.path, "config", out, error));
     for (const algorithm_file *f = c->files->first; f; f = f->next)
         TRY(check_not_out(f->path, "algorithm", out, error));

@@ -1,6 +1,7 @@
 #include "runners/sweep/points.h"
 
 #include "core/collective.h"
+#include "runners/sweep/calibration.h"
 #include "runners/sweep/keys.h"
 
 #include <inttypes.h>
@@ -297,5 +298,11 @@ fo_status point_record(const task *t, size_t index, const benchmark_case *c, cas
     if (ca->is_native &&
         !(ca->schedule.resolved = text_format("native (%s)", t->placement->library)))
         return FAIL_MEMORY(error);
-    return t->backend->admit(c, ca, error);
+    TRY(t->backend->admit(c, ca, error));
+    const topology *const modelled = t->request.set->topology;
+    if (t->settings->is_calibrated && takes_calibrated_costs(t->backend, modelled))
+        error_append(error, "%scalibrated: latency_us is %.3g, and injection_gbs is %.3g",
+                     *error->text ? "; " : "", modelled->network.costs.latency_us,
+                     modelled->network.costs.injection_gbs);
+    return FO_OK;
 }

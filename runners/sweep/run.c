@@ -7,6 +7,7 @@
 #include "report/plot/plot.h"
 #include "report/table.h"
 #include "runners/sweep/batch.h"
+#include "runners/sweep/calibration.h"
 #include "runners/sweep/estimate.h"
 #include "runners/sweep/interrupt.h"
 #include "runners/sweep/manifest.h"
@@ -22,6 +23,7 @@ typedef struct run {
     const run_options *options;
     sweep sweep;
     store store;
+    self_test board_test;
 } run;
 
 static bool describes_sweep(const config *c)
@@ -79,6 +81,8 @@ static fo_status measure(run *r, fo_error *error)
     const bool has_manifest = r->store.rows_file.path;
     if (has_manifest)
         append_resume_hint(r, "The finished points are kept.", &hint);
+    if (status == FO_OK)
+        status = save_self_test(&r->board_test, r->store.folder.path, error);
     if (status == FO_OK && resumes)
         status = estimate_warn(&r->sweep, &r->store, error);
     if (status == FO_OK) {
@@ -220,6 +224,7 @@ static fo_status open_and_run(const config *c, run *r, fo_error *error)
     if (options->dry_run)
         return list_points(&r->sweep, options->as_csv, error);
     TRY(sweep_place(&r->sweep, error));
+    TRY(sweep_test_board(&r->sweep, &r->board_test, error));
     TRY(measure(r, error));
     TRY(load_launches(&r->store, error));
     TRY(report_results(r, error));

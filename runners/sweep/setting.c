@@ -1,6 +1,7 @@
 #include "runners/sweep/setting.h"
 
 #include "analysis/columns.h"
+#include "backends/epiphany/calibration_file.h"
 #include "base/json_parse.h"
 #include "base/memory.h"
 #include "runners/sweep/keys.h"
@@ -60,9 +61,10 @@ static fo_status add_member(config *c, config_key key, const document *doc, cons
         return add_set(c, doc, value, error);
     strings *const items = &c->settings[key].items;
     size_text buffer;
-    const char *const text = key == KEY_IN_PLACE && json_is_boolean(value)
-                                 ? yes_or_no(json_is_true(value))
-                                 : json_scalar(value, &buffer);
+    const char *const text =
+        (key == KEY_IN_PLACE || key == KEY_SOFTWARE_LOOPS) && json_is_boolean(value)
+            ? yes_or_no(json_is_true(value))
+            : json_scalar(value, &buffer);
     if (text)
         return strings_add(items, "%s", text) ? FO_OK : FAIL_MEMORY(error);
     fo_fail(error, FO_BAD_INPUT, "%s",
@@ -81,6 +83,10 @@ static fo_status from_json(config *c, config_key key, const document *doc, const
     if (key == KEY_COSTS && json_is_object(value))
         return locate_flag(c, key, costs_read_object(doc, value, &c->costs, &c->link_costs, error),
                            error);
+    if (key == KEY_CALIBRATION && json_is_object(value)) {
+        c->backend_options.is_calibrated = true;
+        return calibration_read_object(doc, value, &c->backend_options.calibration, error);
+    }
     if (!json_is_array(value) || !CONFIG_KEYS[key].lists ||
         (key == KEY_SET && is_array_of_pes(value)))
         return add_member(c, key, doc, value, error);
@@ -157,6 +163,9 @@ json_t *setting_to_json(const config *c, config_key key)
     const strings *const items = &c->settings[key].items;
     if (key == KEY_COSTS)
         return costs_to_json(&c->costs, &c->link_costs);
+    /* The figures are stored, so that a resumed sweep has the same ones if the file changes. */
+    if (key == KEY_CALIBRATION && c->backend_options.is_calibrated)
+        return calibration_to_json(&c->backend_options.calibration);
     if (!items->count)
         return json_null();
     if (!CONFIG_KEYS[key].lists)

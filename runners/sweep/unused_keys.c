@@ -3,6 +3,7 @@
 #include "backends/all.h"
 #include "base/names.h"
 #include "core/collective.h"
+#include "runners/sweep/calibration.h"
 #include "runners/sweep/keys.h"
 #include "topo/cost_use.h"
 
@@ -30,6 +31,14 @@ static bool has_topology_of_hosts(const sweep *s)
 {
     for (size_t i = 0; i < s->machine_count; i++)
         if (s->machines[i].topology.uses_pes_per_node)
+            return true;
+    return false;
+}
+
+static bool has_modelled_chip(const sweep *s)
+{
+    for (const machine *m = s->machines; m < s->machines + s->machine_count; m++)
+        if (takes_calibrated_costs(m->backend, &m->topology))
             return true;
     return false;
 }
@@ -63,6 +72,15 @@ static const char *why_unused(const sweep *s, config_key key, bool emulates)
         return emulates || has_backend(s, &epiphany_emulator_backend)
                    ? NULL
                    : "epiphany-emu is not among the backends";
+    case KEY_CALIBRATION:
+        return emulates || has_backend(s, &epiphany_emulator_backend) || has_modelled_chip(s)
+                   ? NULL
+                   : "no point runs on epiphany-emu, or on sim with the topology parallella";
+    case KEY_SOFTWARE_LOOPS:
+        return emulates || has_backend(s, &epiphany_emulator_backend) ||
+                       has_backend(s, &epiphany_backend)
+                   ? NULL
+                   : "neither epiphany nor epiphany-emu is among the backends";
     case KEY_TUNING:
         return has_auto(s) ? NULL : "auto is not among the algorithms";
     default:

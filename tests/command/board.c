@@ -78,7 +78,10 @@ static void a_hang_meets_the_timeout_and_the_cores_are_stopped(void **state)
 {
     (void)state;
     setenv("TEST_HAL_FAULT", "hang", 1);
-    expect_exit(1, run_line(SMALL_RUN " --timeout 0.05 --out hung"));
+    assert_holds(expect_exit(1, run_line(SMALL_RUN)).err, "self-test: core 0 does not start");
+    setenv("TEST_HAL_ONSET", "1004", 1);
+    expect_exit(1, run_line("run --backend epiphany --algorithms binomial --sizes 1004 --pes 4 "
+                            "--no-plots --timeout 0.05 --out hung"));
     const result_row *row = &rows_in("hung")->rows[0];
     assert_int_equal(row->status, ROW_FAILED);
     assert_holds(row->note, "did not finish within the timeout of 0.05 s");
@@ -132,6 +135,28 @@ static void a_hot_board_gets_a_warning(void **state)
                  "cannot read in_temp0_raw, _offset and _scale in ., from FANOUT_BOARD_SENSOR");
     setenv("TEST_HAL_FAULT", "hot", 1);
     assert_holds(said_at("2830\n", 2), "the board is at 75 C");
+}
+
+static void the_self_test_runs_once_and_is_saved(void **state)
+{
+    (void)state;
+    const finished done = expect_exit(
+        0, run_line("run --backend epiphany --topology parallella,parallella:4x4 --algorithms star "
+                    "--sizes 8,16 --pes 2,3 --launches 2 --iterations 1 --no-plots --out r"));
+    assert_int_equal(occurrences(done.err, "Self-test: all 16 cores work"), 1);
+    assert_holds(text_in("r/calibration.json"), "\"hop_cycles\": 1.5");
+    expect_exit(0, run_line("calibrate --out c.json"));
+    expect_exit(0, shell("cmp c.json r/calibration.json"));
+}
+
+static void the_simulator_gives_no_calibration(void **state)
+{
+    (void)state;
+    setenv("EHAL_TARGET", "sim", 1);
+    assert_holds(expect_exit(0, run_line(SMALL_RUN " --launches 1 --iterations 1 --out r")).err,
+                 "Nothing was timed");
+    assert_holds(expect_exit(2, run_line("calibrate --out r/calibration.json")).err, "no figures");
+    assert_int_equal(count_paths("r/calibration.json"), 0);
 }
 
 static void the_simulator_is_never_called_a_measurement(void **state)
@@ -211,6 +236,8 @@ int main(void)
         test_on_board(a_chip_that_overheats_stops_the_sweep_and_keeps_its_points),
         test_on_board(a_hot_board_gets_a_warning),
         test_on_board(the_simulator_is_never_called_a_measurement),
+        test_on_board(the_self_test_runs_once_and_is_saved),
+        test_on_board(the_simulator_gives_no_calibration),
         test_on_board(a_missing_or_old_library_is_named),
         test_on_board(a_missing_description_is_named),
         test_on_board(a_missing_device_or_another_chip_is_named),

@@ -2,6 +2,7 @@
 #include "analysis/benchmark_text.h"
 #include "analysis/launches.h"
 #include "analysis/selection.h"
+#include "backends/epiphany/calibration_file.h"
 #include "base/json_parse.h"
 #include "base/memory.h"
 #include "core/algorithm_file.h"
@@ -188,6 +189,14 @@ static void fuzz_costs(const char *text)
     link_costs_free(&links);
 }
 
+static void fuzz_calibration(const char *text)
+{
+    (void)text;
+    chip_timing timing;
+    if (accepted(calibration_file_read(INPUT, &timing, &error)))
+        fuzz_assert(timing_check(&timing, &error) == FO_OK);
+}
+
 static void fuzz_tuning(const char *text)
 {
     (void)text;
@@ -262,6 +271,7 @@ const target TARGETS[] = {
     {"slurm", fuzz_slurm},
     {"ibnet", fuzz_ibnet},
     {"costs", fuzz_costs},
+    {"calibration", fuzz_calibration},
     {"tuning", fuzz_tuning},
     {"results", fuzz_results},
     {"benchmark", fuzz_benchmark},

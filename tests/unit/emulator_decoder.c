@@ -1,6 +1,7 @@
 /* The decoder against objdump, whose listing of each image is committed beside it. Both sides are
  * spelled with numbered registers and signed decimal numbers. */
 #include "backends/epiphany/emulator/decode.h"
+#include "backends/epiphany/self_test/calls.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -171,6 +172,13 @@ static void every_instruction_of_the_firmware(void **state)
     compare_listing(FANOUT_SOURCE "/backends/epiphany/firmware/firmware.lst", &firmware_image);
 }
 
+static void every_instruction_of_the_self_test(void **state)
+{
+    (void)state;
+    compare_listing(FANOUT_SOURCE "/backends/epiphany/self_test/routines/routines.lst",
+                    &self_test_image);
+}
+
 static void every_instruction_of_the_cases(void **state)
 {
     (void)state;
@@ -181,6 +189,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_of_the_firmware),
+        cmocka_unit_test(every_instruction_of_the_self_test),
         cmocka_unit_test(every_instruction_of_the_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,13 +96,13 @@ static void a_core_takes_one_write_a_cycle(void **state)
 static void stores_can_be_throttled(void **state)
 {
     (void)state;
-    emulated_open((emulator_options){.store_cycles = 4});
+    emulated_open((emulator_options){.timing = &(chip_timing){4, 1.5, 1}});
     stream(0, 1);
     assert_slowed(0, 4);
     assert_int_equal(run_case("loop_of_stores", 100, DATA), 800);
 
     /* A copy stores twice in a row, but only once in two cycles in the long run. */
-    emulated_open((emulator_options){.store_cycles = 2});
+    emulated_open((emulator_options){.timing = &(chip_timing){2, 1.5, 1}});
     assert_int_equal(run_case("copy", 256, DATA, base_of(1) | DATA), 2048);
 }
 

@@ -39,9 +39,9 @@ static bool send_store(core *c, const packet *p)
     machine *const m = c->machine;
     if (!mesh_has_room(&m->writes, c->number, m->now))
         return false;
-    const uint64_t departure = MAX(m->now, c->next_store);
-    mesh_send(&m->writes, p, m->now, departure - m->now);
-    c->next_store = departure + m->store_cycles;
+    const uint64_t departure = MAX(m->now * TIMING_SCALE, c->next_store);
+    mesh_send(&m->writes, p, m->now, departure / TIMING_SCALE - m->now);
+    c->next_store = departure + m->store_time;
     return true;
 }
 

@@ -4,19 +4,23 @@
 #define BACKENDS_EPIPHANY_EMULATOR_BANKS_H
 
 #include "backends/epiphany/chip.h"
+#include "backends/epiphany/chip_timing.h"
 
 #include <string.h>
 
-enum { BANKS = CORE_BYTES / BANK_BYTES, BANK_HISTORY = 16 };
+enum { BANKS = CORE_BYTES / BANK_BYTES, BANK_HISTORY = 16, BANK_RING = 32 };
+
+_Static_assert(BANK_HISTORY + MAX_CONFLICT_CYCLES <= BANK_RING,
+               "the ring holds the past, and the cycles that a write takes ahead");
 
 typedef struct banks {
-    uint64_t taken[BANKS][BANK_HISTORY]; /* a ring by cycle; an entry equals its cycle if busy */
+    uint64_t taken[BANKS][BANK_RING];    /* a ring by cycle; an entry equals its cycle if busy */
     unsigned char bytes[CORE_BYTES + 8]; /* with room to read a doubleword anywhere */
 } banks;
 
 static inline bool bank_is_taken(const banks *b, uint32_t offset, uint64_t cycle)
 {
-    return b->taken[offset / BANK_BYTES][cycle % BANK_HISTORY] == cycle;
+    return b->taken[offset / BANK_BYTES][cycle % BANK_RING] == cycle;
 }
 
 /* False if the bank is already busy in this cycle. */
@@ -24,7 +28,7 @@ static inline bool bank_take(banks *b, uint32_t offset, uint64_t now)
 {
     if (bank_is_taken(b, offset, now))
         return false;
-    b->taken[offset / BANK_BYTES][now % BANK_HISTORY] = now;
+    b->taken[offset / BANK_BYTES][now % BANK_RING] = now;
     return true;
 }
 

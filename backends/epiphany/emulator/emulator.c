@@ -5,6 +5,7 @@
 #include "backends/epiphany/emulator/registers.h"
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { PAUSE_CYCLES = 256 };
@@ -61,7 +62,9 @@ static fo_status read_bytes(chip *c, int number, uint32_t address, void *bytes, 
                             fo_error *error)
 {
     TRY(check_host(c, number, address, length, false, error));
-    const core *const target = &machine_of(c)->cores[number];
+    core *const target = &machine_of(c)->cores[number];
+    if (core_has_fault(target, FAULT_STUCK_BIT))
+        target->memory.bytes[target->machine->fault.where % CORE_BYTES] &= (unsigned char)~1U;
     if (address < CORE_BYTES)
         memcpy(bytes, target->memory.bytes + address, length);
     else
@@ -103,6 +106,8 @@ fo_status emulator_open(const emulator_options *options, chip **opened, fo_error
     if (shape.rows < 1 || shape.columns < 1 || shape.rows > MAX_CORES / shape.columns)
         return FAIL(error, FO_UNSUPPORTED, "the emulator has 1 to %d cores, not %dx%d", MAX_CORES,
                     shape.rows, shape.columns);
+    const chip_timing timing = options->timing ? *options->timing : MANUAL_TIMING;
+    TRY(timing_check(&timing, error));
     emulator *const e = allocate(1, sizeof *e);
     delays *const held = options->delay_seed ? allocate(1, sizeof *held) : NULL;
     if (!e || (options->delay_seed && !held)) {
@@ -116,7 +121,10 @@ fo_status emulator_open(const emulator_options *options, chip **opened, fo_error
         (chip){load, write_bytes, read_bytes, start, run_cycles, close_emulator, .shape = shape};
     e->machine.shape = shape;
     e->machine.delays = held;
-    e->machine.store_cycles = (unsigned)MAX(options->store_cycles, 1);
+    e->machine.store_time = (unsigned)lround(timing.store_cycles * TIMING_SCALE);
+    e->machine.hop_time = (unsigned)lround(timing.hop_cycles * TIMING_SCALE);
+    e->machine.conflict_time = (unsigned)lround(timing.conflict_cycles * TIMING_SCALE);
+    e->machine.fault = options->fault;
     machine_reset(&e->machine);
     *opened = &e->chip;
     return FO_OK;

@@ -11,7 +11,7 @@ static uint32_t able_to_enter(const core *c)
 void interrupts_raise(core *c, uint32_t bits)
 {
     c->ilat |= bits & ALL_INTERRUPTS;
-    if (c->state != CORE_IDLE || !able_to_enter(c))
+    if (c->state != CORE_IDLE || !able_to_enter(c) || core_has_fault(c, FAULT_DEAD_CORE))
         return;
     c->state = CORE_RUNNING;
     c->wake = c->machine->now + 1;

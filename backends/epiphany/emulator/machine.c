@@ -27,12 +27,20 @@ void core_fail(const core *c, const char *format, ...)
 }
 
 /* An incoming write has the highest priority at its bank, so it never waits. */
+static void hold_bank(core *c, uint32_t offset)
+{
+    unsigned left = c->conflict_remainder + c->machine->conflict_time;
+    for (uint64_t cycle = c->machine->now; left >= TIMING_SCALE; left -= TIMING_SCALE)
+        bank_take(&c->memory, offset, cycle++);
+    c->conflict_remainder = left;
+}
+
 static bool apply_write(void *context, const packet *p)
 {
     machine *const m = context;
     core *const c = &m->cores[p->target];
     if (p->offset < CORE_BYTES) {
-        bank_take(&c->memory, p->offset, m->now);
+        hold_bank(c, p->offset);
         banks_write(&c->memory, p->offset, p->size, p->data);
     } else {
         register_write(c, p->offset, (uint32_t)p->data);
@@ -101,8 +109,8 @@ void machine_reset(machine *m)
         fill_with_junk(c->r, sizeof c->r, &random);
         fill_with_junk(c->memory.bytes, sizeof c->memory.bytes, &random);
     }
-    mesh_reset(&m->writes, m->shape, WRITE_LINK_CYCLES, receive_write, m);
-    mesh_reset(&m->reads, m->shape, READ_LINK_CYCLES, receive_read, m);
+    mesh_reset(&m->writes, m->shape, m->hop_time, WRITE_LINK_CYCLES, receive_write, m);
+    mesh_reset(&m->reads, m->shape, m->hop_time, READ_LINK_CYCLES, receive_read, m);
     if (m->delays)
         delays_reset(m->delays);
 }

@@ -2,6 +2,7 @@
 #ifndef BACKENDS_EPIPHANY_EMULATOR_MACHINE_H
 #define BACKENDS_EPIPHANY_EMULATOR_MACHINE_H
 
+#include "backends/epiphany/emulator.h"
 #include "backends/epiphany/emulator/banks.h"
 #include "backends/epiphany/emulator/decode.h"
 #include "backends/epiphany/emulator/delays.h"
@@ -72,7 +73,8 @@ typedef struct core {
     fetcher fetch;
     uint32_t r[REGISTERS];
     uint64_t ready[TRACKED * USES];
-    uint64_t next_store; /* the first cycle in which a remote store may depart */
+    uint64_t next_store; /* when a remote store may next depart, in 1/TIMING_SCALE of a cycle */
+    unsigned conflict_remainder; /* the part of a cycle that incoming writes have yet to take */
     core_timer timers[TIMERS];
     dma_channel dma[DMA_CHANNELS];
     banks memory;
@@ -84,7 +86,8 @@ typedef struct machine {
     uint64_t started; /* a bit for each core that has ever woken */
     uint64_t copying; /* a bit for each core with a DMA channel at work */
     chip_shape shape;
-    unsigned store_cycles;
+    unsigned store_time, hop_time, conflict_time; /* a chip_timing, times TIMING_SCALE */
+    emulator_fault fault;
     delays *delays; /* or NULL */
     bool failed;
     fo_error failure;
@@ -95,6 +98,11 @@ typedef struct machine {
      * its bits. */
     prepared code[CORE_BYTES / 2];
 } machine;
+
+static inline bool core_has_fault(const core *c, fault_kind kind)
+{
+    return c->machine->fault.kind == kind && c->machine->fault.core == c->number;
+}
 
 /* Runs one cycle of every started core, which issues up to two instructions in order. */
 void pipelines_step(machine *m);

@@ -1,17 +1,27 @@
 #include "backends/epiphany/emulator/mesh.h"
 
+#include "backends/epiphany/chip_timing.h"
 #include "backends/epiphany/emulator/timing.h"
 
-_Static_assert((int)ENTRY_CYCLES < QUEUE_ROOM, "a queue has a place for each cycle, and one more");
+_Static_assert((int)ENTRY_CYCLES < QUEUE_ROOM && (int)MAX_HOP_CYCLES < QUEUE_ROOM,
+               "a queue has a place for each cycle, and one more");
 
-/* 1.5 cycles a hop, in whole cycles: routers alternate like the squares of a chessboard. */
-static uint8_t hop_cycles(chip_shape shape, int to)
+/* The nearest whole number of cycles, with a half rounded down. */
+static unsigned cycles_of_hops(unsigned hops, unsigned hop_time)
 {
-    return (uint8_t)(1 + (to / shape.columns + to % shape.columns) % 2);
+    return (hops * hop_time + TIMING_SCALE / 2 - 1) / TIMING_SCALE;
 }
 
-void mesh_reset(mesh *m, chip_shape shape, unsigned link_cycles, mesh_receiver *receive,
-                void *context)
+/* A hop takes whole cycles, so the diagonals differ in order to give the mean. At 1.5, routers
+ * alternate between 1 and 2 like the squares of a chessboard. */
+static uint8_t hop_cycles(chip_shape shape, unsigned hop_time, int to)
+{
+    const unsigned diagonal = (unsigned)(to / shape.columns + to % shape.columns);
+    return (uint8_t)(cycles_of_hops(diagonal + 1, hop_time) - cycles_of_hops(diagonal, hop_time));
+}
+
+void mesh_reset(mesh *m, chip_shape shape, unsigned hop_time, unsigned link_cycles,
+                mesh_receiver *receive, void *context)
 {
     /* An input is named after the direction in which its packets travel. */
     *m = (mesh){.neighbour = {[PORT_NORTH] = -shape.columns,
@@ -25,7 +35,7 @@ void mesh_reset(mesh *m, chip_shape shape, unsigned link_cycles, mesh_receiver *
         m->column[at] = (uint8_t)(at % shape.columns);
         for (int port = 0; port < PORTS; port++)
             m->routers[at].inputs[port].cycles =
-                port == PORT_CORE ? ENTRY_CYCLES : hop_cycles(shape, at);
+                port == PORT_CORE ? ENTRY_CYCLES : hop_cycles(shape, hop_time, at);
     }
 }
 

@@ -62,9 +62,9 @@ typedef struct mesh {
     router routers[MAX_CORES];
 } mesh;
 
-/* A link carries a packet every `link_cycles`. */
-void mesh_reset(mesh *m, chip_shape shape, unsigned link_cycles, mesh_receiver *receive,
-                void *context);
+/* A hop takes `hop_time` / TIMING_SCALE cycles, and a link carries a packet every `link_cycles`. */
+void mesh_reset(mesh *m, chip_shape shape, unsigned hop_time, unsigned link_cycles,
+                mesh_receiver *receive, void *context);
 
 bool mesh_has_room(const mesh *m, int source, uint64_t now);
 

@@ -112,9 +112,14 @@ void register_write(core *c, uint32_t offset, uint32_t value)
         c->status = (c->status & STATUS_GID) | (value & WRITABLE_FLAGS);
         break;
     case REGISTER_LC:
+        c->lc = core_has_fault(c, FAULT_LOOPS_RUN_ONCE)    ? 0
+                : core_has_fault(c, FAULT_LOOPS_NEVER_END) ? UINT32_MAX
+                                                           : value;
+        c->loop_checked = false;
+        break;
     case REGISTER_LS:
     case REGISTER_LE:
-        *(offset == REGISTER_LC ? &c->lc : offset == REGISTER_LS ? &c->ls : &c->le) = value;
+        *(offset == REGISTER_LS ? &c->ls : &c->le) = value;
         c->loop_checked = false;
         break;
     case REGISTER_IRET:

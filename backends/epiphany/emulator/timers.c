@@ -3,21 +3,37 @@
 #include "backends/epiphany/emulator/interrupts.h"
 #include "base/memory.h"
 
+/* A slow timer loses one cycle in this many. */
+enum { SLOW_PERIOD = 64 };
+
+static bool has_fault(const core *c, int timer, fault_kind kind)
+{
+    return core_has_fault(c, kind) && c->machine->fault.where == (uint32_t)timer;
+}
+
 static timer_mode mode_of(const core *c, int timer)
 {
+    if (has_fault(c, timer, FAULT_STOPPED_TIMER))
+        return COUNT_NOTHING;
     return (timer_mode)(c->config >> (4 + 4 * timer) & 15);
 }
 
 static uint64_t runs_out_at(const core *c, int timer)
 {
     const core_timer *const t = &c->timers[timer];
-    return mode_of(c, timer) == COUNT_CYCLES && t->count ? t->since + t->count : NEVER;
+    if (mode_of(c, timer) != COUNT_CYCLES || !t->count)
+        return NEVER;
+    const uint32_t lost = has_fault(c, timer, FAULT_SLOW_TIMER) ? t->count / (SLOW_PERIOD - 1) : 0;
+    return t->since + t->count + lost;
 }
 
 uint32_t timers_read(const core *c, int timer)
 {
     const uint64_t end = runs_out_at(c, timer), now = c->machine->now;
-    return end == NEVER ? c->timers[timer].count : (uint32_t)(end - MIN(now, end));
+    if (end == NEVER)
+        return c->timers[timer].count;
+    const uint64_t left = end - MIN(now, end);
+    return (uint32_t)(has_fault(c, timer, FAULT_SLOW_TIMER) ? left - left / SLOW_PERIOD : left);
 }
 
 void timers_write(core *c, int timer, uint32_t count)
