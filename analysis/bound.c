@@ -1,6 +1,7 @@
 #include "analysis/bound.h"
 
 #include "analysis/route_summary.h"
+#include "backends/sim/firmware_times.h"
 #include "backends/sim/sim.h"
 #include "topo/cost_model.h"
 #include "topo/costs.h"
@@ -17,6 +18,7 @@ typedef struct problem {
     double element;    /* the bytes of one element; 0 without data */
     double message_us; /* the sender's overhead for a message that the result depends on */
     const fo_costs *costs;
+    double repeat_gbs; /* of a port, for bytes that its PE receives, or has just sent elsewhere */
     route_summary routes;
     bound *best; /* the highest so far */
 } problem;
@@ -60,7 +62,7 @@ static double tree_us(int pes, double gap_us, double delay_us)
 
 static double send_one_us(const problem *p)
 {
-    return p->message_us + port_us(p->costs, p->element);
+    return p->message_us + transfer_us(p->element, p->repeat_gbs);
 }
 
 /* Valid if every result depends on a whole block of every input. */
@@ -91,7 +93,7 @@ static void by_gathering(const problem *p)
  * times. */
 static void by_work(const problem *p, int sends, int combines)
 {
-    const double message_us = p->message_us + port_us(p->costs, p->bytes) + p->costs->wait_us;
+    const double message_us = p->message_us + transfer_us(p->bytes, p->repeat_gbs) + p->costs->wait_us;
     const double combine_us = transfer_us(combines * p->bytes, p->costs->combine_gbs);
     raise_to(p, (sends * message_us + combine_us) * (p->pes - 1) / p->pes,
              "work: the sending and combining, shared evenly");
@@ -125,12 +127,12 @@ static void barrier_bound(const problem *p)
     allreduce_bound(p);
 }
 
-/* Valid if some PE must send, or receive, at least `bytes`. */
-static void by_volume(const problem *p, double bytes)
+/* Valid if some PE must send, or receive, at least `bytes`, at no more than `gbs`. */
+static void by_volume(const problem *p, double bytes, double gbs)
 {
     if (bytes > 0)
         raise_to(
-            p, p->message_us + port_us(p->costs, bytes) + p->routes.nearest_us + p->costs->wait_us,
+            p, p->message_us + transfer_us(bytes, gbs) + p->routes.nearest_us + p->costs->wait_us,
             "volume: what must pass through one PE's port");
 }
 
@@ -148,15 +150,15 @@ static double bytes_besides(const problem *p, int pe)
 }
 
 /* Each block must leave, or reach, P-1 PEs, and some PE sends at least the mean. */
-static void by_mean_volume(const problem *p)
+static void by_mean_volume(const problem *p, double gbs)
 {
     by_volume(p,
-              (double)request_block_start(p->request, p->pes) * p->element * (p->pes - 1) / p->pes);
+              (double)request_block_start(p->request, p->pes) * p->element * (p->pes - 1) / p->pes, gbs);
 }
 
 static void allgather_bound(const problem *p)
 {
-    by_mean_volume(p);
+    by_mean_volume(p, p->repeat_gbs);
     if (!is_even(p))
         return;
     by_distance(p);
@@ -167,7 +169,7 @@ static void allgather_bound(const problem *p)
 /* An alltoall and a reduce-scatter have an allgather's dependencies, but no block goes to all. */
 static void alltoall_bound(const problem *p)
 {
-    by_mean_volume(p);
+    by_mean_volume(p, p->costs->injection_gbs);
     if (!is_even(p))
         return;
     by_distance(p);
@@ -178,7 +180,7 @@ static void alltoall_bound(const problem *p)
 
 static void gather_bound(const problem *p)
 {
-    by_volume(p, bytes_besides(p, p->request->root));
+    by_volume(p, bytes_besides(p, p->request->root), p->repeat_gbs);
     if (!is_even(p))
         return;
     by_distance(p);
@@ -187,7 +189,7 @@ static void gather_bound(const problem *p)
 
 static void scatter_bound(const problem *p)
 {
-    by_volume(p, bytes_besides(p, p->request->root));
+    by_volume(p, bytes_besides(p, p->request->root), p->costs->injection_gbs);
     if (is_even(p))
         by_distance(p);
 }
@@ -195,7 +197,7 @@ static void scatter_bound(const problem *p)
 /* The last PE depends on all the others, and PE 0 must send its whole input. */
 static void scan_bound(const problem *p)
 {
-    by_volume(p, p->bytes);
+    by_volume(p, p->bytes, p->costs->injection_gbs);
     by_gathering(p);
 }
 
@@ -207,7 +209,9 @@ static void (*const BOUNDS[COLLECTIVE_COUNT])(const problem *p) = {COLLECTIVES(B
 
 fo_status bound_find(const request *r, bound *found, fo_error *error)
 {
-    const fo_costs *const costs = &r->set->topology->network.costs;
+    const topology *const t = r->set->topology;
+    const fo_costs least = t->has_firmware_times ? firmware_least_costs(t) : t->network.costs;
+    const fo_costs *const costs = &least;
     const bool has_data = collective_has_data(r->collective);
     problem p = {.request = r,
                  .pes = r->set->size,
@@ -215,6 +219,7 @@ fo_status bound_find(const request *r, bound *found, fo_error *error)
                  .element = has_data ? (double)r->element_size : 0,
                  .message_us = send_overhead_us(costs, has_data),
                  .costs = costs,
+                 .repeat_gbs = t->has_firmware_times ? firmware_repeat_gbs(t) : least.injection_gbs,
                  .best = found};
     *found = (bound){0};
     if (has_data && !r->count)

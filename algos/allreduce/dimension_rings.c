@@ -1,7 +1,8 @@
 /* A ring reduce-scatter along each dimension in turn, each on the block that the last one left,
  * so the cheapest goes first; then allgathers (or gathers) in reverse. The bytes are one ring's,
  * but the rounds add up the extents where one ring multiplies them. On a mesh, a ring closes over
- * the idle backward links.
+ * the idle backward links. With `direct`, each allgather is one round, in which every PE sends its
+ * block to all the others in its line.
  *
  * Source: each line runs the ring in coll_base_allreduce.c of Open MPI. */
 #include "algos/rings.h"
@@ -18,6 +19,16 @@ static bool gather_line(fo_schedule *s, const fo_call *c, const ring *r, int dim
         if (place != head && ring_result(c, r, place).count)
             receive(s, fo_moved(c, c->pe, dimension, place), ring_result(c, r, place));
     return r->me == head;
+}
+
+static void allgather_directly(fo_schedule *s, const fo_call *c, const ring *r, int dimension)
+{
+    const fo_range mine = ring_result(c, r, r->me);
+    for (int ahead = 1; mine.count && ahead < r->size; ahead++)
+        fo_send(s, fo_moved(c, c->pe, dimension, r->me + ahead), mine, mine);
+    for (int place = r->me + r->size - 1; place > r->me; place--)
+        if (ring_result(c, r, place).count)
+            receive(s, fo_moved(c, c->pe, dimension, place), ring_result(c, r, place));
 }
 
 static void dimension_rings(fo_schedule *s, const fo_call *c)
@@ -48,7 +59,9 @@ static void dimension_rings(fo_schedule *s, const fo_call *c)
         fo_copy(s, c->dst, c->src);
     for (int i = grid->dimensions - 1; i >= 0; i--) {
         const int d = order[i];
-        if (c->collective == FO_ALLREDUCE)
+        if (c->collective == FO_ALLREDUCE && fo_value(c, "direct"))
+            allgather_directly(s, c, &lines[d], d);
+        else if (c->collective == FO_ALLREDUCE)
             ring_rounds(s, c, &lines[d], 1, lines[d].size - 1, 2 * (lines[d].size - 1));
         else if (!gather_line(s, c, &lines[d], d))
             return;
@@ -61,5 +74,6 @@ FO_ALGORITHM = {
     .summary = "a ring along each dimension of a mesh or torus",
     .collectives = FO_REDUCE | FO_ALLREDUCE,
     .steps = dimension_rings,
+    .parameters = {{"direct", "1 for allgathers of one round", 0, 0, 1}},
     DIMENSION_RINGS_DESCRIPTOR,
 };

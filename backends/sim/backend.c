@@ -18,8 +18,11 @@ static uint64_t memory_needed(const request *c, timing_mode mode)
 
 static fo_status admit(const benchmark_case *c, const case_algorithm *a, fo_error *error)
 {
+    const topology *const t = c->request.set->topology;
     if (memory_limit_check(&a->schedule, c->op, calls_in(c->mode), error) != FO_OK)
         error_locate(error, "it would not run on the machine");
+    else if (topology_is_parallella(t) && !t->has_firmware_times)
+        error_append(error, "the given costs replace the cycles of the firmware's code");
     return FO_OK;
 }
 

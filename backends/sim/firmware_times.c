@@ -74,3 +74,25 @@ fo_status firmware_times_find(const schedule *s, const fo_op *op, firmware_times
     payload_free(&p);
     return status == FO_TOO_LARGE || status == FO_UNSUPPORTED ? FO_OK : status;
 }
+
+static double doublewords_gbs(double cycles_each)
+{
+    return 8 / microseconds(cycles_each) / 1e3;
+}
+
+/* A signal is one store, and a wait loads, compares and branches. A combine's store may be a put's,
+ * which leaves its two loads. */
+fo_costs firmware_least_costs(const topology *t)
+{
+    fo_costs least = t->network.costs;
+    least.overhead_us = microseconds(1);
+    least.wait_us = microseconds(3);
+    least.step_us = 0;
+    least.combine_gbs = doublewords_gbs(2);
+    return least;
+}
+
+double firmware_repeat_gbs(const topology *t)
+{
+    return MAX(doublewords_gbs(1), t->network.costs.bandwidth_gbs);
+}

@@ -24,4 +24,10 @@ typedef struct firmware_times {
 fo_status firmware_times_find(const schedule *s, const fo_op *op, firmware_times *times,
                               fo_error *error);
 
+/* For the lower bound: costs that no step of the firmware is faster than. */
+fo_costs firmware_least_costs(const topology *t);
+
+/* The highest rate of a port, for data that a core receives, or stores again without a load. */
+double firmware_repeat_gbs(const topology *t);
+
 #endif

@@ -1,5 +1,6 @@
 /* What the host's driver makes of a faulty chip. */
 #include "backends/epiphany/driver.h"
+#include "backends/epiphany/abi.h"
 #include "backends/epiphany/emulator.h"
 #include "backends/epiphany/emulator/registers.h"
 #include "backends/epiphany/firmware/protocol.h"
@@ -18,7 +19,7 @@ static void open_chip(const char *topology_name)
 {
     test_machine_open(&grid, topology_name, NULL, NULL);
     assert_ok(record_spec("dissemination", request_for(&grid, FO_BARRIER, 0, 0), &barrier));
-    assert_ok(payload_make(&barrier, NULL, 1, &loaded, &error));
+    assert_ok(payload_make(&barrier, (payload_options){.calls = 1}, &loaded, &error));
     assert_ok(
         emulator_open(&(emulator_options){.shape = shape_of(grid.set.topology)}, &faulty, &error));
     sound = *faulty;
@@ -94,13 +95,23 @@ static void a_timer_that_does_not_count_is_named(void **state)
     close_chip();
 }
 
+static void many_exchanges(fo_schedule *s, const fo_call *c)
+{
+    for (int i = 0; i < 1000; i++) {
+        fo_signal(s, 1 - c->pe);
+        fo_wait(s, 1 - c->pe);
+    }
+}
+
 static void a_long_sample_is_no_failure_to_start(void **state)
 {
     (void)state;
     chip_time time;
     open_chip("parallella:1x2");
     payload_free(&loaded);
-    assert_ok(payload_make(&barrier, NULL, 50000, &loaded, &error));
+    schedule_free(&barrier);
+    assert_ok(record_steps(many_exchanges, request_for(&grid, FO_BARRIER, 0, 0), &barrier));
+    assert_ok(payload_make(&barrier, (payload_options){.calls = MAX_CALLS}, &loaded, &error));
     assert_ok(take_sample(&time));
     assert_true(time.cycles > 300000); /* the driver checks the start after 256,000 */
     assert_fails(driver_sample(&host, 0, &time, &error), FO_FAILED,
