@@ -18,7 +18,7 @@ typedef struct channel_pair {
 typedef struct lowering {
     const layout *layout;
     int pe;
-    lowering_options options;
+    action_options options;
     action_list *list; /* with room for what the current step adds */
     uint32_t step;
     channel_pair peers[MAX_CORES];
@@ -30,7 +30,7 @@ static uint32_t base_of(const lowering *l, int pe)
     return core_base(shape_of(set->topology), set->members[pe]);
 }
 
-static void add(lowering *l, action a)
+static void add(lowering *l, core_action a)
 {
     a.step = l->step;
     l->list->items[l->list->count++] = a;
@@ -40,15 +40,15 @@ static void add_wait(lowering *l, int sender)
 {
     /* Flags count, so of two waits in a row on one flag only the second matters. */
     const uint32_t flag = flag_address(l->layout, sender);
-    const action *const last = l->list->count ? &l->list->items[l->list->count - 1] : NULL;
+    const core_action *const last = l->list->count ? &l->list->items[l->list->count - 1] : NULL;
     if (last && last->kind == ACTION_WAIT && last->flag == flag)
         l->list->count--;
-    add(l, (action){ACTION_WAIT, .flag = flag, .count = ++l->peers[sender].awaited});
+    add(l, (core_action){ACTION_WAIT, .flag = flag, .count = ++l->peers[sender].awaited});
 }
 
 static void add_signal(lowering *l, int receiver)
 {
-    add(l, (action){ACTION_SIGNAL, .flag = base_of(l, receiver) | flag_address(l->layout, l->pe),
+    add(l, (core_action){ACTION_SIGNAL, .flag = base_of(l, receiver) | flag_address(l->layout, l->pe),
                     .count = ++l->peers[receiver].sent});
 }
 
@@ -65,7 +65,7 @@ static move move_of(const lowering *l, const step *st)
 }
 
 /* The last move, if only signals have followed it. */
-static action *last_move(const lowering *l)
+static core_action *last_move(const lowering *l)
 {
     size_t end = l->list->count;
     while (end && l->list->items[end - 1].kind == ACTION_SIGNAL)
@@ -90,7 +90,7 @@ static bool may_delay_signals(const lowering *l, int peer)
 }
 
 /* Replaces the move with `fused`, which has its bytes from `offset`. What is left goes first. */
-static void replace_part(const lowering *l, action *whole, uint32_t offset, const move *fused)
+static void replace_part(const lowering *l, core_action *whole, uint32_t offset, const move *fused)
 {
     const uint32_t end = offset + fused->bytes;
     const move parts[] = {move_slice(&whole->move, 0, offset),
@@ -108,7 +108,7 @@ static void replace_part(const lowering *l, action *whole, uint32_t offset, cons
  * copies from it. The put never moves past a wait, so the schedule stays free of races. */
 static bool fuse(const lowering *l, const step *st, const move *put, bool source_dies)
 {
-    action *const last = last_move(l);
+    core_action *const last = last_move(l);
     if (!last)
         return false;
     const move *const m = &last->move;
@@ -148,7 +148,7 @@ static void add_step(lowering *l, const step *st, bool source_dies)
     } else {
         const move m = move_of(l, st);
         if (st->kind != STEP_PUT || !fuse(l, st, &m, source_dies))
-            add(l, (action){ACTION_MOVE, .move = m});
+            add(l, (core_action){ACTION_MOVE, .move = m});
     }
 }
 
@@ -160,7 +160,7 @@ static bool ever_puts(const schedule *s, int sender, int receiver)
     return false;
 }
 
-fo_status actions_make(const layout *where, int pe, lowering_options options, action_list *list,
+fo_status actions_make(const layout *where, int pe, action_options options, action_list *list,
                        fo_error *error)
 {
     const schedule *const s = where->schedule;

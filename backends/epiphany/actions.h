@@ -6,10 +6,10 @@
 #include "backends/epiphany/layout.h"
 #include "backends/epiphany/moves.h"
 
-typedef enum action_kind { ACTION_WAIT, ACTION_MOVE, ACTION_SIGNAL } action_kind;
+typedef enum core_action_kind { ACTION_WAIT, ACTION_MOVE, ACTION_SIGNAL } core_action_kind;
 
-typedef struct action {
-    action_kind kind;
+typedef struct core_action {
+    core_action_kind kind;
     uint32_t step;  /* the first that it does work for, counted in the PE's list */
     uint32_t flag;  /* the address of a wait's flag, or the global address of a signal's */
     uint32_t count; /* of the signals on that flag in this call, with this one */
@@ -17,24 +17,24 @@ typedef struct action {
 
     /* The code generator fills these in, counting from the start of a call in which no wait blocks. */
     uint32_t begin_cycle, end_cycle;
-} action;
+} core_action;
 
 /* It starts zeroed, and can be filled again; free `items`. */
 typedef struct action_list {
-    action *items;
+    core_action *items;
     size_t count, capacity;
 } action_list;
 
-typedef struct lowering_options {
+typedef struct action_options {
     uint32_t max_operands; /* of a move; at least 3 */
 
     /* Calls follow each other with no barrier. A PE then signals its entry to the PEs that put to
      * it, and they wait for that before their first put. */
     bool back_to_back;
-} lowering_options;
+} action_options;
 
 /* The schedule must be valid, and its buffers must fit. */
-fo_status actions_make(const layout *l, int pe, lowering_options options, action_list *list,
+fo_status actions_make(const layout *l, int pe, action_options options, action_list *list,
                        fo_error *error);
 
 #endif

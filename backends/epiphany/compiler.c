@@ -9,7 +9,7 @@ typedef struct compiler {
     assembler *assembler;
 
     /* The actions whose registers are set already. */
-    const action *prepared_move, *prepared_signal;
+    const core_action *prepared_move, *prepared_signal;
     unsigned signal_at; /* the register that was last given a signal's address */
 } compiler;
 
@@ -20,7 +20,7 @@ static void set_operands(const compiler *c, const aligned_move *m)
     move_set_up(c->coder, m);
 }
 
-static void prepare_move(compiler *c, const action *a)
+static void prepare_move(compiler *c, const core_action *a)
 {
     if (c->prepared_move == a)
         return;
@@ -41,7 +41,7 @@ static void set_flag_value(assembler *a, unsigned rd, uint32_t count)
 }
 
 /* Addresses alternate between two registers, since a PE in a pipeline often has two receivers. */
-static void prepare_signal(compiler *c, const action *a)
+static void prepare_signal(compiler *c, const core_action *a)
 {
     if (c->prepared_signal == a)
         return;
@@ -53,7 +53,7 @@ static void prepare_signal(compiler *c, const action *a)
 }
 
 /* Prepares the first move and the first signal after a run of waits, and before the next. */
-static void prepare_after(compiler *c, const action *a, const action *end)
+static void prepare_after(compiler *c, const core_action *a, const core_action *end)
 {
     while (a < end && a->kind == ACTION_WAIT)
         a++;
@@ -67,7 +67,7 @@ static void prepare_after(compiler *c, const action *a, const action *end)
     }
 }
 
-static void emit_wait(assembler *a, action *wait)
+static void emit_wait(assembler *a, core_action *wait)
 {
     const uint32_t poll = asm_address(a);
     wait->begin_cycle = a->cycle;
@@ -77,7 +77,7 @@ static void emit_wait(assembler *a, action *wait)
     asm_branch(a, LT, poll);
 }
 
-static void emit_move(compiler *c, action *a)
+static void emit_move(compiler *c, core_action *a)
 {
     prepare_move(c, a);
     a->begin_cycle = c->assembler->cycle;
@@ -93,7 +93,7 @@ static void emit_move(compiler *c, action *a)
 }
 
 /* The flag goes to the core that the data went to, so the mesh keeps it behind the data. */
-static void emit_signal(compiler *c, action *a)
+static void emit_signal(compiler *c, core_action *a)
 {
     prepare_signal(c, a);
     a->begin_cycle = c->assembler->cycle;
@@ -104,8 +104,8 @@ bool compile(action_list *actions, move_coder *coder, uint32_t limit)
 {
     compiler c = {.coder = coder, .assembler = coder->assembler, .signal_at = R_SIGNAL_AT};
     const uint32_t call = abi_begin(c.assembler);
-    const action *const end = actions->items + actions->count;
-    for (action *a = actions->items; a < end && asm_address(c.assembler) <= limit; a++) {
+    const core_action *const end = actions->items + actions->count;
+    for (core_action *a = actions->items; a < end && asm_address(c.assembler) <= limit; a++) {
         if (a->kind == ACTION_WAIT) {
             prepare_after(&c, a, end);
             emit_wait(c.assembler, a);

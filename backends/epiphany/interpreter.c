@@ -133,7 +133,7 @@ static entry *entry_for(builder *b, stage wanted)
     return &list->items[list->count - 1];
 }
 
-static bool add_move(builder *b, action *a)
+static bool add_move(builder *b, core_action *a)
 {
     for (move rest = a->move; rest.bytes;) {
         const handler *const h = handler_for(b, move_first_part(&rest));
@@ -151,7 +151,7 @@ static bool add_move(builder *b, action *a)
     return true;
 }
 
-static bool add_action(builder *b, action *a)
+static bool add_action(builder *b, core_action *a)
 {
     if (a->kind == ACTION_MOVE)
         return add_move(b, a);

@@ -78,7 +78,7 @@ static fo_status make_interpreted(payload *p, int pe, move_coder *c, fo_error *e
 static fo_status make_program(payload *p, int pe, bool compiles, fo_error *error)
 {
     core_program *const program = &p->programs[pe];
-    const lowering_options lowering = {compiles ? MAX_OPERANDS : ENTRY_OPERANDS,
+    const action_options lowering = {compiles ? MAX_OPERANDS : ENTRY_OPERANDS,
                                        p->options.calls > 1};
     TRY(actions_make(&p->layout, pe, lowering, &program->actions, error));
     assembler a = {.origin = program_address(&p->layout)};

@@ -14,7 +14,7 @@ static double microseconds(double cycles)
 }
 
 /* What a move takes in addition, if injection_gbs is below the rate of a plain put. */
-static double stall_us(const fo_costs *costs, const action *a)
+static double stall_us(const fo_costs *costs, const core_action *a)
 {
     if (a->kind != ACTION_MOVE || port_us(costs, 8) <= microseconds(PUT_CYCLES) * (1 + 1e-9))
         return 0;
@@ -27,7 +27,7 @@ static double stall_us(const fo_costs *costs, const action *a)
 static void time_steps(const schedule *s, int pe, const action_list *actions, firmware_step *times)
 {
     const fo_costs *const costs = &s->request.set->topology->network.costs;
-    const action *a = actions->items;
+    const core_action *a = actions->items;
     double end_us = 0, stalled_us = 0, move_began_us = 0;
     for (uint32_t i = s->start[pe]; i < s->start[pe + 1]; i++) {
         const double before_us = end_us;

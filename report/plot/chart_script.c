@@ -25,6 +25,9 @@ enum { KEY_ROW = 20, KEY_SAMPLE = 70 };
 /* With more than MANY_CURVES, the markers are smaller. */
 enum { MAX_MARKERS = 33, MANY_CURVES = 12 };
 
+/* A time that equals its bound may differ from it by this share in a results file. */
+static const double ROUNDING = 1e-5;
+
 static bool has_band(const trace *t)
 {
     for (size_t i = 0; i < t->curve->count; i++)
@@ -33,8 +36,8 @@ static bool has_band(const trace *t)
     return false;
 }
 
-/* The highest bound that a row of this machine gives at `x`, or NAN. */
-static double bound_at(const chart *c, size_t machine, uint64_t x)
+/* The row of this machine that gives the highest bound at `x`, or NULL. */
+static const result_row *highest_bound(const chart *c, size_t machine, uint64_t x)
 {
     const result_row *best = NULL;
     for (const trace *t = c->traces; t < c->traces + c->count; t++) {
@@ -42,12 +45,34 @@ static double bound_at(const chart *c, size_t machine, uint64_t x)
         if (row && row->bound_us > (best ? best->bound_us : 0))
             best = row;
     }
+    return best;
+}
+
+/* NAN if there is none. */
+static double bound_at(const chart *c, size_t machine, uint64_t x)
+{
+    const result_row *const best = highest_bound(c, machine, x);
     return best ? chart_value(c, best, best->bound_us) : NAN;
 }
 
-/* A trace of the machine, if that has a bound; otherwise NULL. */
+/* Whether some time on the machine is below its bound, whose costs then do not describe it. */
+static bool beats_bound(const chart *c, size_t machine)
+{
+    for (const trace *t = c->traces; t < c->traces + c->count; t++)
+        for (size_t i = 0; t->machine_index == machine && i < t->curve->count; i++) {
+            const curve_point p = t->curve->points[i];
+            const result_row *const bound = highest_bound(c, machine, p.x);
+            if (bound && p.row->time.median_us < bound->bound_us * (1 - ROUNDING))
+                return true;
+        }
+    return false;
+}
+
+/* A trace of the machine, if that has a bound which holds; otherwise NULL. */
 static const trace *bounded(const chart *c, size_t machine)
 {
+    if (beats_bound(c, machine))
+        return NULL;
     const trace *t = c->traces;
     while (t->machine_index != machine)
         t++;
@@ -129,6 +154,12 @@ static caption subtitle_of(const chart *c)
         CAPTION_ADD(subtitle, "%smedians with 95%% intervals", subtitle.text[0] ? "; " : "");
     if (c->count < c->family->count)
         CAPTION_ADD(subtitle, "; the best %zu of %zu curves", c->count, c->family->count);
+    bool beaten = false;
+    for (size_t machine = 0; machine < c->machine_count; machine++)
+        beaten |= beats_bound(c, machine);
+    if (beaten)
+        CAPTION_ADD(subtitle, "%sa bound is left out, since a time is below it",
+                    subtitle.text[0] ? "; " : "");
     return subtitle;
 }
 
