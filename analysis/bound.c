@@ -93,7 +93,8 @@ static void by_gathering(const problem *p)
  * times. */
 static void by_work(const problem *p, int sends, int combines)
 {
-    const double message_us = p->message_us + transfer_us(p->bytes, p->repeat_gbs) + p->costs->wait_us;
+    const double message_us =
+        p->message_us + transfer_us(p->bytes, p->repeat_gbs) + p->costs->wait_us;
     const double combine_us = transfer_us(combines * p->bytes, p->costs->combine_gbs);
     raise_to(p, (sends * message_us + combine_us) * (p->pes - 1) / p->pes,
              "work: the sending and combining, shared evenly");
@@ -131,9 +132,9 @@ static void barrier_bound(const problem *p)
 static void by_volume(const problem *p, double bytes, double gbs)
 {
     if (bytes > 0)
-        raise_to(
-            p, p->message_us + transfer_us(bytes, gbs) + p->routes.nearest_us + p->costs->wait_us,
-            "volume: what must pass through one PE's port");
+        raise_to(p,
+                 p->message_us + transfer_us(bytes, gbs) + p->routes.nearest_us + p->costs->wait_us,
+                 "volume: what must pass through one PE's port");
 }
 
 /* With uneven blocks, some PEs may have nothing to send or to receive, and only volumes count. */
@@ -153,7 +154,8 @@ static double bytes_besides(const problem *p, int pe)
 static void by_mean_volume(const problem *p, double gbs)
 {
     by_volume(p,
-              (double)request_block_start(p->request, p->pes) * p->element * (p->pes - 1) / p->pes, gbs);
+              (double)request_block_start(p->request, p->pes) * p->element * (p->pes - 1) / p->pes,
+              gbs);
 }
 
 static void allgather_bound(const problem *p)

@@ -20,12 +20,18 @@ static fo_status split_segment(const schedule *s, const path_segment *seg, timin
         TRY(topology_route(set->topology, set->members[seg->pe], set->members[st->peer], &route,
                            error));
         const double bytes = (double)st->count * (double)s->request.element_size;
-        const double unqueued_us = MIN(transfer_us(bytes, end_to_end_gbs(costs, route.bandwidth_gbs)), MAX(rest_us - route.latency_us, 0));
+        const double unqueued_us =
+            MIN(transfer_us(bytes, end_to_end_gbs(costs, route.bandwidth_gbs)),
+                MAX(rest_us - route.latency_us, 0));
         parts_us[PART_TRANSFER] += unqueued_us;
         parts_us[PART_LATENCY] += route.latency_us;
         parts_us[PART_QUEUEING] += MAX(rest_us - unqueued_us - route.latency_us, 0);
     } else {
-        static const time_part PARTS[STEP_KINDS] = {[STEP_PUT] = PART_TRANSFER, [STEP_SIGNAL] = PART_OVERHEAD, [STEP_WAIT] = PART_OVERHEAD, [STEP_COPY] = PART_COPY, [STEP_COMBINE] = PART_COMBINE};
+        static const time_part PARTS[STEP_KINDS] = {[STEP_PUT] = PART_TRANSFER,
+                                                    [STEP_SIGNAL] = PART_OVERHEAD,
+                                                    [STEP_WAIT] = PART_OVERHEAD,
+                                                    [STEP_COPY] = PART_COPY,
+                                                    [STEP_COMBINE] = PART_COMBINE};
         parts_us[PARTS[st->kind]] += rest_us;
     }
     return FO_OK;
@@ -73,7 +79,8 @@ static bool trace_back(const schedule *s, const traffic *sent, timing *t)
     return true;
 }
 
-fo_status timing_find(const schedule *s, const fo_op *op, const traffic *sent, timing *t, fo_error *error)
+fo_status timing_find(const schedule *s, const fo_op *op, const traffic *sent, timing *t,
+                      fo_error *error)
 {
     *t = (timing){.steps = allocate(schedule_length(s), sizeof *t->steps)};
     if (!t->steps)

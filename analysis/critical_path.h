@@ -32,7 +32,8 @@ typedef struct timing {
 } timing;
 
 /* The schedule must be valid. Free `t` whether or not this succeeds. */
-fo_status timing_find(const schedule *s, const fo_op *op, const traffic *sent, timing *t, fo_error *error);
+fo_status timing_find(const schedule *s, const fo_op *op, const traffic *sent, timing *t,
+                      fo_error *error);
 
 /* Accepts a zeroed timing. */
 void timing_free(timing *t);

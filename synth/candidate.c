@@ -125,7 +125,8 @@ fo_status candidate_record(const candidate *c, schedule *s, fo_error *error)
 fo_status candidate_score(candidate *c, const schedule *s, const fo_op *op, fo_error *error)
 {
     step_times *const trace = allocate(schedule_length(s), sizeof *trace);
-    const fo_status status = trace ? sim_trace(s, op, trace, &c->time_us, error) : FAIL_MEMORY(error);
+    const fo_status status =
+        trace ? sim_trace(s, op, trace, &c->time_us, error) : FAIL_MEMORY(error);
     double total_us = 0;
     for (int pe = 0; status == FO_OK && pe < schedule_pes(s); pe++) {
         const double end_us =

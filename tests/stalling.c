@@ -30,7 +30,8 @@ bool __wrap_coll_run(coll_task *t, const program *p, endpoint *e, const void *sr
     return __real_coll_run(t, p, e, src, dst);
 }
 
-fo_status __wrap_sim_run(const schedule *s, const fo_op *op, int calls, double *time_us, fo_error *error)
+fo_status __wrap_sim_run(const schedule *s, const fo_op *op, int calls, double *time_us,
+                         fo_error *error)
 {
     hold();
     return __real_sim_run(s, op, calls, time_us, error);

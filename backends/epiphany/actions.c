@@ -9,9 +9,9 @@
 enum { PIPELINE_MESSAGES = 4 };
 
 typedef struct channel_pair {
-    uint32_t signals;        /* in all the PE's steps */
-    uint32_t waits;          /* in the steps that are left */
-    uint32_t sent, awaited;  /* so far, with the signal of readiness */
+    uint32_t signals;       /* in all the PE's steps */
+    uint32_t waits;         /* in the steps that are left */
+    uint32_t sent, awaited; /* so far, with the signal of readiness */
     bool awaits_readiness;
 } channel_pair;
 
@@ -48,8 +48,9 @@ static void add_wait(lowering *l, int sender)
 
 static void add_signal(lowering *l, int receiver)
 {
-    add(l, (core_action){ACTION_SIGNAL, .flag = base_of(l, receiver) | flag_address(l->layout, l->pe),
-                    .count = ++l->peers[receiver].sent});
+    add(l,
+        (core_action){ACTION_SIGNAL, .flag = base_of(l, receiver) | flag_address(l->layout, l->pe),
+                      .count = ++l->peers[receiver].sent});
 }
 
 static move move_of(const lowering *l, const step *st)
@@ -58,8 +59,8 @@ static move move_of(const lowering *l, const step *st)
     move m = {.bytes = step_bytes(l->layout, st)};
     for (int role = FROM; role < step_operands(st); role++)
         m.addresses[m.sources++] = operand_address(l->layout, l->pe, st, (operand)role);
-    m.addresses[m.sources] =
-        (st->kind == STEP_PUT ? base_of(l, target) : 0) | operand_address(l->layout, target, st, TO);
+    m.addresses[m.sources] = (st->kind == STEP_PUT ? base_of(l, target) : 0) |
+                             operand_address(l->layout, target, st, TO);
     m.operands = m.sources + 1;
     return m;
 }
@@ -99,7 +100,8 @@ static void replace_part(const lowering *l, core_action *whole, uint32_t offset,
     for (size_t i = 0; i < LENGTH(parts); i++) {
         if (!parts[i].bytes)
             continue;
-        memmove(whole + 1, whole, (size_t)(l->list->items + l->list->count++ - whole) * sizeof *whole);
+        memmove(whole + 1, whole,
+                (size_t)(l->list->items + l->list->count++ - whole) * sizeof *whole);
         whole++->move = parts[i];
     }
 }
@@ -116,8 +118,8 @@ static bool fuse(const lowering *l, const step *st, const move *put, bool source
     const uint32_t first_target = m->addresses[m->sources];
     const bool stores_it = first_target <= from && from + put->bytes <= first_target + m->bytes;
     const bool loads_it = m->sources == 1 && m->addresses[0] == from && m->bytes == put->bytes;
-    const bool delays_message = m->addresses[m->operands - 1] >= CORE_SPAN &&
-                                last + 1 < l->list->items + l->list->count;
+    const bool delays_message =
+        m->addresses[m->operands - 1] >= CORE_SPAN && last + 1 < l->list->items + l->list->count;
     if (!(stores_it || loads_it) || (from ^ to) % 8 || has_target_on(m, to) ||
         (delays_message && !may_delay_signals(l, st->peer)))
         return false;

@@ -15,7 +15,8 @@ typedef struct core_action {
     uint32_t count; /* of the signals on that flag in this call, with this one */
     move move;
 
-    /* The code generator fills these in, counting from the start of a call in which no wait blocks. */
+    /* The code generator fills these in, counting from the start of a call in which no wait blocks.
+     */
     uint32_t begin_cycle, end_cycle;
 } core_action;
 

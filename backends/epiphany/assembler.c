@@ -74,8 +74,8 @@ void asm_alu_immediate(assembler *a, alu_code code, unsigned rd, unsigned rn, ui
     const uint32_t bits =
         code == ADD || code == SUB
             ? eleven_bits(immediate) | (uint32_t)code << 4 | IMMEDIATE
-            : extended(code == ASR ? ARITHMETIC_SHIFTS : LOGICAL_SHIFTS, code == LSL) |
-                  immediate << 5;
+            : extended(code == ASR ? ARITHMETIC_SHIFTS : LOGICAL_SHIFTS, code == LSL) | immediate
+                                                                                            << 5;
     issue_integer(a, bits | register_field(rn, RN), rd, a->ready[rn][INTEGER_USE]);
 }
 
@@ -149,7 +149,8 @@ void asm_jump(assembler *a, unsigned rn)
 
 static void move_half(assembler *a, unsigned rd, uint32_t half, bool is_upper)
 {
-    issue_integer(a, (uint32_t)is_upper << 28 | sixteen_bits(half) | MOVES << 16 | IMMEDIATE, rd, 0);
+    issue_integer(a, (uint32_t)is_upper << 28 | sixteen_bits(half) | MOVES << 16 | IMMEDIATE, rd,
+                  0);
 }
 
 bool asm_holds(const assembler *a, unsigned rd, uint32_t value)

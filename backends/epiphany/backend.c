@@ -56,7 +56,9 @@ static fo_status admit_to_chip(const benchmark_case *c, const case_algorithm *a,
     const fo_status status = payload_make(&a->schedule, options_of(c), &p, error);
     if (status == FO_OK && p.slowest_form != COMPILED)
         error_append(error, "the machine code does not fit, so the steps are interpreted%s",
-                     p.slowest_form == INTERPRETED_LOOPS ? " as loops, whose upkeep is part of the time" : "");
+                     p.slowest_form == INTERPRETED_LOOPS
+                         ? " as loops, whose upkeep is part of the time"
+                         : "");
     if (status == FO_OK && c->settings->software_loops)
         add_warning(error, "software loops replace the hardware loops");
     payload_free(&p);

@@ -48,7 +48,8 @@ static fo_status set_up_core(const driver *d, int pe, fo_error *error)
         block.members[member] =
             (uint16_t)(core_base(d->chip->shape, set_of(d)->members[member]) / CORE_SPAN);
     TRY(write_to(d, pe, program->code.address, program->code.bytes, program->code.length, error));
-    TRY(write_to(d, pe, program->entries.address, program->entries.bytes, program->entries.length, error));
+    TRY(write_to(d, pe, program->entries.address, program->entries.bytes, program->entries.length,
+                 error));
     return write_to(d, pe, CONTROL_ADDRESS, &block, sizeof block, error);
 }
 

@@ -40,8 +40,8 @@ typedef struct patch {
 typedef struct entry_list {
     entry *items;
     size_t count, capacity;
-    uint32_t spare_flag; /* an address that may be read and written to no effect */
-    uint32_t repeat;     /* the handler that ends a loop */
+    uint32_t spare_flag;  /* an address that may be read and written to no effect */
+    uint32_t repeat;      /* the handler that ends a loop */
     size_t address_later; /* asm_resolve must give the code the list's address */
 } entry_list;
 

@@ -123,7 +123,8 @@ static entry *entry_for(builder *b, stage wanted)
     if (!list->count || b->stage >= wanted) {
         if (!RESERVE(list->items, list->capacity, list->count + 1))
             return NULL;
-        b->cycle += (list->count && b->stage < SIGNALS ? SIGNAL_CYCLES : 0U) + FETCH_CYCLES + WAIT_CYCLES;
+        b->cycle +=
+            (list->count && b->stage < SIGNALS ? SIGNAL_CYCLES : 0U) + FETCH_CYCLES + WAIT_CYCLES;
         list->items[list->count++] = (entry){.wait_at = list->spare_flag,
                                              .wait_for = NO_WAIT,
                                              .handler = b->no_move,

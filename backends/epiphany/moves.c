@@ -4,7 +4,8 @@
 #include "base/memory.h"
 
 /* The interpreter has only the first three. */
-const uint8_t OPERAND_REGISTERS[MAX_OPERANDS] = {R_OPERANDS, R_OPERANDS + 1, R_OPERANDS + 2, R_WAIT_AT, R_HANDLER, R_NEXT_ENTRY};
+const uint8_t OPERAND_REGISTERS[MAX_OPERANDS] = {R_OPERANDS, R_OPERANDS + 1, R_OPERANDS + 2,
+                                                 R_WAIT_AT,  R_HANDLER,      R_NEXT_ENTRY};
 
 move move_slice(const move *m, uint32_t offset, uint32_t bytes)
 {

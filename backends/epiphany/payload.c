@@ -40,7 +40,8 @@ static uint32_t code_limit(const layout *l, int pe)
     return buffers < BANK_BYTES ? buffers : buffers - buffers % BANK_BYTES;
 }
 
-/* The entries get their own bank if there is room, so that neither code nor data contends with them. */
+/* The entries get their own bank if there is room, so that neither code nor data contends with
+ * them. */
 static fo_status place_entries(payload *p, int pe, const entry_list *entries, assembler *a,
                                fo_error *error)
 {
@@ -79,7 +80,7 @@ static fo_status make_program(payload *p, int pe, bool compiles, fo_error *error
 {
     core_program *const program = &p->programs[pe];
     const action_options lowering = {compiles ? MAX_OPERANDS : ENTRY_OPERANDS,
-                                       p->options.calls > 1};
+                                     p->options.calls > 1};
     TRY(actions_make(&p->layout, pe, lowering, &program->actions, error));
     assembler a = {.origin = program_address(&p->layout)};
     move_coder coder = {&a, p->op, .software_loops = p->options.software_loops};

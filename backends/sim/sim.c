@@ -77,7 +77,8 @@ static void end_local_step(simulation *sim, pe_state *p, const step *st)
         end_step(sim, p, c->wait_us, c->wait_us);
     else
         end_step(sim, p,
-                 (st->kind == STEP_COPY ? copy_step_us : combine_step_us)(c, bytes_of(sim->schedule, st)),
+                 (st->kind == STEP_COPY ? copy_step_us
+                                        : combine_step_us)(c, bytes_of(sim->schedule, st)),
                  c->step_us);
 }
 
@@ -150,7 +151,8 @@ static inline __attribute__((always_inline)) void prefetch_steps(const simulatio
 }
 
 /* Runs a PE until it must wait. It may run ahead of the event queue, since it affects other PEs
- * only through events. It pauses after a send only to keep the queue short, and not in the firmware, where the next send may have begun already. */
+ * only through events. It pauses after a send only to keep the queue short, and not in the
+ * firmware, where the next send may have begun already. */
 static bool advance(simulation *sim, int pe)
 {
     const schedule *const s = sim->schedule;
@@ -316,8 +318,8 @@ static fo_status last_finish(const simulation *sim, double *time_us, fo_error *e
     return FO_OK;
 }
 
-static fo_status simulate(const schedule *s, const fo_op *op, int calls, step_times *trace, double *time_us,
-                          fo_error *error)
+static fo_status simulate(const schedule *s, const fo_op *op, int calls, step_times *trace,
+                          double *time_us, fo_error *error)
 {
     simulation sim = {.schedule = s,
                       .set = s->request.set,
@@ -350,7 +352,8 @@ fo_status sim_run(const schedule *s, const fo_op *op, int calls, double *time_us
     return simulate(s, op, calls, NULL, time_us, error);
 }
 
-fo_status sim_trace(const schedule *s, const fo_op *op, step_times *trace, double *time_us, fo_error *error)
+fo_status sim_trace(const schedule *s, const fo_op *op, step_times *trace, double *time_us,
+                    fo_error *error)
 {
     return simulate(s, op, 1, trace, time_us, error);
 }

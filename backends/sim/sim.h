@@ -7,18 +7,20 @@
 #include "fanout/ops.h"
 
 /* The time from a common start until the last PE has finished `calls` calls in a row.
- * A deadlock is FO_WRONG. `op` matters only to the Parallella's firmware, and NULL stands for a sum. */
+ * A deadlock is FO_WRONG. `op` matters only to the Parallella's firmware, and NULL stands for a
+ * sum. */
 fo_status sim_run(const schedule *s, const fo_op *op, int calls, double *time_us, fo_error *error);
 
 /* A step begins when the one before it in its list ends, or at 0. */
 typedef struct step_times {
     double end_us;
     double overhead_us; /* the part of its time that is neither its bytes nor blocking */
-    double landed_us; /* for the first step of a message: when its last byte has arrived */
+    double landed_us;   /* for the first step of a message: when its last byte has arrived */
 } step_times;
 
 /* As sim_run for one call. It also fills in `trace`, which has an entry for every step. */
-fo_status sim_trace(const schedule *s, const fo_op *op, step_times *trace, double *time_us, fo_error *error);
+fo_status sim_trace(const schedule *s, const fo_op *op, step_times *trace, double *time_us,
+                    fo_error *error);
 
 /* A PE set on a copy of its topology with other costs. It shares the original's allocations. */
 typedef struct set_with_costs {

@@ -22,7 +22,7 @@ static fo_status show_task(void *context, const task *t, fo_error *error)
     schedule_view view = {.label = t->algorithm_list->items[0].label,
                           .type = t->reduction ? t->reduction->type : NULL,
                           .operation = t->reduction ? t->reduction->operation : NULL,
-.op = t->reduction ? t->reduction->op : NULL};
+                          .op = t->reduction ? t->reduction->op : NULL};
     fo_error fault;
     const fo_status verified = point_prove(t, 0, &view.schedule, &view.verdict, &fault);
     view.schedule.request = t->request; /* for the title, even if recording failed */

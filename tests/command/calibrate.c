@@ -164,7 +164,7 @@ static void broken_loops_give_a_warning_and_a_note(void **state)
     (void)state;
     const finished done = expect_exit(
         0, on_board("1 1.5 1", FAULT_LOOPS_RUN_ONCE, 3,
-                    "run --no-plots --backend epiphany --algorithms star --sizes 8 --launches 1 "
+                    "run --no-plots --backend epiphany --algorithms ring --sizes 2K --launches 1 "
                     "--out r"));
     assert_holds(done.err, "warning: hardware loops fail on core 3");
     assert_holds(rows_in("r")->rows->note, "software loops");

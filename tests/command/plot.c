@@ -60,6 +60,24 @@ static void a_sweep_gives_a_few_plots_of_each_kind(void **state)
         assert_holds(svg, words[i]);
 }
 
+/* The curve of `star` has a bound above one time of `ring`, or else equal to it. */
+static void a_bound_that_a_time_beats_is_not_drawn(void **state)
+{
+    (void)state;
+    for (int beaten = 0; beaten < 2; beaten++) {
+        results r = {0};
+        for (uint64_t bytes = 8; bytes <= 16; bytes += 8) {
+            result_row star = made_up_row("star", bytes, 5);
+            star.bound_us = beaten && bytes == 16 ? 3.01 : 3;
+            add_row_to(&r, star);
+            add_row_to(&r, made_up_row("ring", bytes, 3));
+        }
+        expect_exit(0, fanout("plot", save_rows("a.csv", &r), "--format", "svg"));
+        assert_int_equal(occurrences(contents("bcast-latency.svg"), ">lower bound<"), !beaten);
+        assert_int_equal(occurrences(contents("bcast-latency.svg"), "a bound is left out"), beaten);
+    }
+}
+
 static void overlays_say_which_is_which(void **state)
 {
     (void)state;
@@ -194,6 +212,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_sweep_gives_a_few_plots_of_each_kind),
+        test_in_folder(a_bound_that_a_time_beats_is_not_drawn),
         test_in_folder(overlays_say_which_is_which),
         test_in_folder(a_selection_keeps_the_styles),
         test_in_folder(parameters_and_single_points_are_drawn),

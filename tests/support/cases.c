@@ -9,6 +9,7 @@ static fo_status take_report(void *listener, case_algorithm *a, const outcome *o
     f->reports++;
     f->status = o->status;
     f->samples = o->sample_count;
+    f->first_us = o->sample_count ? o->samples_us[0] : 0;
     snprintf(f->note, sizeof f->note, "%s", o->note ? o->note : "");
     return FO_OK;
 }

@@ -10,6 +10,7 @@ typedef struct case_report {
     int reports;
     fo_status status;
     size_t samples;
+    double first_us; /* the first sample, if there is one */
     char note[400];
 } case_report;
 

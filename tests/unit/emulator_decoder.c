@@ -1,5 +1,7 @@
 /* The decoder against objdump, whose listing of each image is committed beside it. Both sides are
- * spelled with numbered registers and signed decimal numbers. */
+ * spelled with numbered registers and signed decimal numbers. The decoder then checks the host's
+ * assembler. */
+#include "backends/epiphany/assembler.h"
 #include "backends/epiphany/emulator/decode.h"
 #include "backends/epiphany/self_test/calls.h"
 #include "base/file.h"
@@ -185,12 +187,53 @@ static void every_instruction_of_the_cases(void **state)
     compare_listing(FANOUT_SOURCE "/tests/epiphany/cases/cases.lst", &cases_image);
 }
 
+static void the_assembler_writes_what_the_decoder_reads(void **state)
+{
+    (void)state;
+    assembler a = {.origin = 1000};
+    asm_alu(&a, EOR, 63, 9, 34);
+    asm_alu_immediate(&a, SUB, 1, 62, MAX_IMMEDIATE);
+    asm_alu_immediate(&a, LSL, 12, 33, 1);
+    asm_alu_immediate(&a, ASR, 12, 33, 31);
+    asm_fpu(&a, FMUL, 32, 47, 48);
+    asm_move(&a, GTU, 40, 7);
+    asm_load(&a, 34, (memory_operand){19, 8, 1, true});
+    asm_load(&a, 3, (memory_operand){31, 4, 700, false});
+    asm_store(&a, 35, (memory_operand){20, 1, -9, false});
+    asm_write_special(&a, LE, 26);
+    asm_read_special(&a, 1, CTIMER0);
+    asm_branch(&a, LT, 1000);
+    asm_branch(&a, ALWAYS, 20000);
+    asm_jump(&a, 18);
+    asm_set(&a, 22, 0x80901234);
+    asm_set(&a, 22, 0x80901234);
+    asm_set(&a, 22, 0x80901230);
+    asm_set(&a, 22, 0x84901230);
+    asm_resolve(&a, asm_set_later(&a, 24), 32760);
+    char listing[1000] = "";
+    for (uint32_t k = 0; k < a.count; k++) {
+        const instruction i = decode(a.words[k]);
+        char text[TEXT] = "";
+        assert_int_equal(i.length, INSTRUCTION_BYTES);
+        format_instruction(&i, a.origin + INSTRUCTION_BYTES * k, text);
+        text_append(listing, sizeof listing, "%s; ", text);
+    }
+    assert_string_equal(listing,
+                        "eor r63,r9,r34; sub r1,r62,1023; lsl r12,r33,1; asr r12,r33,31; "
+                        "fmul r32,r47,r48; movgtu r40,r7; ldrd r34,[r19],1; ldr r3,[r31,700]; "
+                        "strb r35,[r20,-9]; movts le,r26; movfs r1,ctimer0; blt 1000; b 20000; "
+                        "jr r18; mov r22,4660; movt r22,32912; add r22,r22,-4; movt r22,33936; "
+                        "mov r24,32760; ");
+    free(a.words);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_of_the_firmware),
         cmocka_unit_test(every_instruction_of_the_self_test),
         cmocka_unit_test(every_instruction_of_the_cases),
+        cmocka_unit_test(the_assembler_writes_what_the_decoder_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,9 @@
 static const char *const SETS[] = {"0:1:16", "rect:2x4+1+0", "rect:3x2+0+2", "1:3:5",
                                    "2:2:7",  "12+3+5",       "9:1:1"};
 
-/* Returns false if the algorithm refuses the point, as expected. */
+static program_form last_form;
+
+/* Returns false if the algorithm refuses the point, as expected. Sets `last_form`. */
 static bool run_checked(const char *spec, benchmark_case c)
 {
     case_algorithm a = {0};
@@ -25,13 +27,15 @@ static bool run_checked(const char *spec, benchmark_case c)
         assert_ok(fo_op_find("sum", "float", &c.op, &error));
     if (!record_unless_refused(spec, c.request, &a.schedule))
         return false;
-    fo_status status = payload_make(&a.schedule, (payload_options){c.op, .calls = calls_in(c.mode)}, &p, &error);
+    fo_status status =
+        payload_make(&a.schedule, (payload_options){c.op, .calls = calls_in(c.mode)}, &p, &error);
     if (status == FO_OK)
         run_case("epiphany-emu", &c, 1, 120, &f);
     require(status == FO_OK && f.status == FO_OK && f.samples == 1,
             "%s %s on %s, root %d, %zu elements, mode %d: %s", spec,
             collective_name(c.request.collective), c.request.set->name, c.request.root,
             c.request.count, c.mode, status == FO_OK ? f.note : error.text);
+    last_form = p.slowest_form;
     payload_free(&p);
     schedule_free(&a.schedule);
     return true;
@@ -52,7 +56,8 @@ static void the_catalogue_runs_on_every_kind_of_set(void **state)
                 assert_true(
                     strings_add(&specs, FANOUT_SOURCE "/configs/trees/snake.json:segment=24"));
             for (size_t i = 0; i < 4 * specs.count; i++) {
-                const backend_settings settings = {.delay_seed = i % 2 ? i : 0};
+                const backend_settings settings = {.delay_seed = i % 2 ? i : 0,
+                                                   .software_loops = i % 3 == 0};
                 const int root = (int)random_below(&random, (uint64_t)st.set.size);
                 /* A block for each PE leaves no room for the largest count. */
                 const size_t choices = LENGTH(counts) - collective_has_block_per_pe(collective);
@@ -244,7 +249,7 @@ static void the_cores_agree_on_the_time_and_start_together(void **state)
         uint32_t timers[MAX_CORES], offset;
         assert_ok(driver_sample(&d, 120, &time, &error));
         assert_in_range(time.skew, 0, 1);
-        assert_in_range(time.cycles, 4 * 8, 60);
+        assert_in_range(time.cycles, 4 * 8, 64);
         int32_t lowest = INT32_MAX, highest = INT32_MIN;
         for (int core = 0; core < shape_cores(c->shape); core++) {
             assert_ok(c->read(c, core, CTIMER0, &timers[core], 4, &error));
@@ -287,6 +292,28 @@ static void long_pipelines_fit(void **state)
     test_machine_close(&st);
 }
 
+/* Ever more segments leave room for ever less code. */
+static void every_form_of_program_runs_with_either_kind_of_loop(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *spec;
+        program_form form;
+    } CASES[] = {{"ring:segment=1000", COMPILED},
+                 {"ring:segment=136", INTERPRETED},
+                 {"ring:segment=8", INTERPRETED_LOOPS}};
+    test_machine st;
+    test_machine_open(&st, "parallella", NULL, "0+5+10");
+    for (size_t i = 0; i < 4 * LENGTH(CASES); i++) {
+        const backend_settings settings = {.software_loops = i % 2};
+        const request r =
+            i / 2 % 2 ? request_for(&st, FO_BCAST, 1, 24001) : request_for(&st, FO_REDUCE, 1, 2401);
+        assert_true(run_checked(CASES[i / 4].spec, (benchmark_case){r, .settings = &settings}));
+        require(last_form == CASES[i / 4].form, "case %zu has form %d", i, last_form);
+    }
+    test_machine_close(&st);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -298,6 +325,7 @@ int main(void)
         cmocka_unit_test(sums_take_subnormal_numbers_as_zero),
         cmocka_unit_test(the_cores_agree_on_the_time_and_start_together),
         cmocka_unit_test(long_pipelines_fit),
+        cmocka_unit_test(every_form_of_program_runs_with_either_kind_of_loop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

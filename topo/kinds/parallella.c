@@ -21,9 +21,10 @@ static double rate_gbs(double cycles_per_doubleword)
 /* Whether the user's costs describe other code than the firmware's. The margin is for rounding. */
 static bool gives_step_costs(const fo_costs *given)
 {
-    return given && (!(isnan(given->overhead_us) && isnan(given->wait_us) && isnan(given->step_us) &&
-                      isnan(given->copy_gbs) && isnan(given->combine_gbs)) ||
-                     given->injection_gbs > rate_gbs(2) * (1 + 1e-9));
+    return given &&
+           (!(isnan(given->overhead_us) && isnan(given->wait_us) && isnan(given->step_us) &&
+              isnan(given->copy_gbs) && isnan(given->combine_gbs)) ||
+            given->injection_gbs > rate_gbs(2) * (1 + 1e-9));
 }
 
 static fo_status open_parallella(fo_network *network, const char *argument, fo_error *error)

@@ -24,8 +24,8 @@ typedef enum core_phase {
 typedef struct control {
     /* From the host, before the core starts. run.S knows the places of the first two. */
     uint32_t program;
-    uint32_t calls;      /* in a row, for each sample */
-    uint32_t config;     /* the CONFIG register: the FPU's mode, and timer 0 on the clock */
+    uint32_t calls;  /* in a row, for each sample */
+    uint32_t config; /* the CONFIG register: the FPU's mode, and timer 0 on the clock */
     uint32_t position, member_count;
     /* Each one's core id; the first leads. The Epiphany's ABI aligns an array so. */
     _Alignas(8) uint16_t members[MOST_MEMBERS];
