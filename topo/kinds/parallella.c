@@ -36,9 +36,9 @@ static fo_status open_parallella(fo_network *network, const char *argument, fo_e
         .latency_us = microseconds(1.5),
         .bandwidth_gbs = rate_gbs(1),
         .injection_gbs = rate_gbs(2), /* a load and a remote store */
-        .overhead_us = microseconds(10),
-        .wait_us = microseconds(10),
-        .step_us = microseconds(8),
+        .overhead_us = microseconds(4),
+        .wait_us = microseconds(6),
+        .step_us = microseconds(2),
         .copy_gbs = rate_gbs(2),
         .combine_gbs = rate_gbs(3), /* two loads and a store; the arithmetic pairs with them */
     };
