@@ -35,7 +35,7 @@ typedef struct action_options {
 } action_options;
 
 /* The schedule must be valid, and its buffers must fit. */
-fo_status actions_make(const layout *l, int pe, action_options options, action_list *list,
+fo_status actions_make(const layout *where, int pe, action_options options, action_list *list,
                        fo_error *error);
 
 #endif

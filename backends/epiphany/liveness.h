@@ -6,6 +6,6 @@
 #include "backends/epiphany/layout.h"
 
 /* Sets an element of `source_dies` for each of the PE's steps. The buffers must fit. */
-void liveness_find(const layout *l, int pe, bool *source_dies);
+void liveness_find(const layout *where, int pe, bool *source_dies);
 
 #endif

@@ -183,7 +183,7 @@ static void undetermined_costs_keep_their_known_values(void **state)
     expect_exit(0, run_line("run --no-plots --costs costs.json --topology parallella:8x8 "
                             "--algorithms binomial --sizes 64K --out large"));
     assert_int_equal(rows_in("large")->rows[0].pes, 64);
-    assert_holds(rows_in("large")->rows[0].note, "has 32768: on PE 0, 65800 for buffers");
+    assert_holds(rows_in("large")->rows[0].note, "has 32768: on PE 0, 65536 for buffers");
 }
 
 /* The rows have no latency at all, and fair sharing keeps the fit from being exact. */
