@@ -2,6 +2,7 @@
  * time. The cases take turns, and each figure is the median over the rounds. */
 #include "backends/epiphany/emulator.h"
 #include "analysis/statistics.h"
+#include "backends/epiphany/abi.h"
 #include "backends/epiphany/driver.h"
 #include "base/memory.h"
 #include "core/algorithm.h"
@@ -16,13 +17,13 @@ typedef struct workload {
     const char *algorithm;
     fo_collective collective;
     size_t count, element_size;
-    uint32_t calls; /* enough to dwarf the start, whose cycles are not counted */
 } workload;
 
+/* A sample of each takes far longer than its start, whose cycles are not counted. */
 static const workload WORKLOADS[] = {
-    {"binomial", FO_BCAST, 8192, 1, 32},
-    {"recursive-doubling", FO_ALLREDUCE, 512, sizeof(float), 32},
-    {"dissemination", FO_BARRIER, 0, 1, 2000},
+    {"binomial", FO_BCAST, 8192, 1},
+    {"recursive-doubling", FO_ALLREDUCE, 512, sizeof(float)},
+    {"pairwise", FO_ALLTOALL, 512, 1},
 };
 
 static fo_status time_payload(chip *c, const payload *p, double *us_each, fo_error *error)
@@ -53,7 +54,7 @@ static fo_status time_workload(chip *c, const pe_set *set, const workload *w, do
     payload p = {0};
     fo_status status = algorithm_record(a, &r, &s, error);
     if (status == FO_OK)
-        status = payload_make(&s, (payload_options){sum, .calls = w->calls}, &p, error);
+        status = payload_make(&s, (payload_options){sum, .calls = MAX_CALLS}, &p, error);
     if (status == FO_OK)
         status = time_payload(c, &p, us_each, error);
     payload_free(&p);
