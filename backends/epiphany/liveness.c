@@ -45,7 +45,8 @@ void liveness_find(const layout *where, int pe, bool *source_dies)
     liveness l = {.layout = where, .pe = pe};
     memcpy(l.unseen_end, s->start + 1, (size_t)schedule_pes(s) * sizeof *s->start);
     if (request_has_result(&s->request, pe))
-        memset(&l.is_live[buffer_address(where, pe, FO_DST)], true, bytes_from(where, pe, FO_DST));
+        memset(&l.is_live[buffer_address(where, pe, FO_DST)], true,
+               (size_t)bytes_from(where, pe, FO_DST));
     for (uint32_t i = s->start[pe + 1]; i-- > s->start[pe];) {
         const step *const st = &s->steps[i];
         source_dies[i - s->start[pe]] =
