@@ -71,11 +71,10 @@ void asm_alu(assembler *a, alu_code code, unsigned rd, unsigned rn, unsigned rm)
 
 void asm_alu_immediate(assembler *a, alu_code code, unsigned rd, unsigned rn, uint32_t immediate)
 {
-    const uint32_t bits =
-        code == ADD || code == SUB
-            ? eleven_bits(immediate) | (uint32_t)code << 4 | IMMEDIATE
-            : extended(code == ASR ? ARITHMETIC_SHIFTS : LOGICAL_SHIFTS, code == LSL) | immediate
-                                                                                            << 5;
+    const uint32_t shifts = code == ASR ? ARITHMETIC_SHIFTS : LOGICAL_SHIFTS;
+    const uint32_t bits = code == ADD || code == SUB
+                              ? eleven_bits(immediate) | (uint32_t)code << 4 | IMMEDIATE
+                              : extended(shifts, code == LSL) | immediate << 5;
     issue_integer(a, bits | register_field(rn, RN), rd, a->ready[rn][INTEGER_USE]);
 }
 

@@ -5,11 +5,11 @@
 
 #include "backends/epiphany/image.h"
 #include "base/memory.h"
+#include "topo/parallella_cycles.h"
 #include "topo/topology.h"
 
 enum {
     MAX_CORES = 64,
-    CHIP_CYCLES_PER_US = 600,
     CORE_BYTES = 32 << 10,
     BANK_BYTES = 8 << 10,
     CORE_SPAN = 1 << 20, /* of addresses: a core's id is its base address divided by this */

@@ -32,12 +32,14 @@ static inline uint64_t bytes_from(const layout *l, int pe, fo_buffer buffer)
     static const fo_buffer FROM_TOP[] = {FO_DST, FO_SRC, FO_TMP};
     const request *const r = &l->schedule->request;
     uint64_t bytes = 0;
-    for (size_t i = 0; i < LENGTH(FROM_TOP) && (i == 0 || FROM_TOP[i - 1] != buffer); i++) {
+    for (size_t i = 0; i < LENGTH(FROM_TOP); i++) {
         const uint64_t count =
             FROM_TOP[i] == FO_TMP ? l->schedule->scratch[pe] : request_extent(r, pe, FROM_TOP[i]);
         if (count && l->separate_banks)
             bytes = (bytes + BANK_BYTES - 1) / BANK_BYTES * BANK_BYTES;
         bytes += (count * r->element_size + 7) / 8 * 8;
+        if (FROM_TOP[i] == buffer)
+            break;
     }
     return bytes;
 }

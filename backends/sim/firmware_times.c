@@ -5,23 +5,15 @@
 #include "backends/epiphany/payload.h"
 #include "topo/cost_model.h"
 
-/* A plain put stores a doubleword in every second cycle. */
-enum { PUT_CYCLES = 2 };
-
-static double microseconds(double cycles)
-{
-    return cycles / CHIP_CYCLES_PER_US;
-}
-
 /* What a move takes in addition, if injection_gbs is below the rate of a plain put. */
 static double stall_us(const fo_costs *costs, const core_action *a)
 {
-    if (a->kind != ACTION_MOVE || port_us(costs, 8) <= microseconds(PUT_CYCLES) * (1 + 1e-9))
+    if (a->kind != ACTION_MOVE || port_us(costs, 8) <= cycles_us(PUT_CYCLES) * (1 + 1e-9))
         return 0;
     double sending_us = 0;
     for (uint32_t i = a->move.sources; i < a->move.operands; i++)
         sending_us += a->move.addresses[i] >= CORE_SPAN ? port_us(costs, a->move.bytes) : 0;
-    return MAX(sending_us - microseconds(a->end_cycle - a->begin_cycle), 0);
+    return MAX(sending_us - cycles_us(a->end_cycle - a->begin_cycle), 0);
 }
 
 static void time_steps(const schedule *s, int pe, const action_list *actions, firmware_step *times)
@@ -33,10 +25,10 @@ static void time_steps(const schedule *s, int pe, const action_list *actions, fi
         const double before_us = end_us;
         double began_us = step_operands(&s->steps[i]) ? move_began_us : end_us;
         for (; a < actions->items + actions->count && a->step == i - s->start[pe]; a++) {
-            began_us = microseconds(a->begin_cycle) + stalled_us;
+            began_us = cycles_us(a->begin_cycle) + stalled_us;
             move_began_us = a->kind == ACTION_MOVE ? began_us : move_began_us;
             stalled_us += stall_us(costs, a);
-            end_us = microseconds(a->end_cycle) + stalled_us;
+            end_us = cycles_us(a->end_cycle) + stalled_us;
         }
         times[i] = (firmware_step){end_us - before_us, end_us - began_us};
     }
@@ -50,8 +42,8 @@ static fo_status time_payload(const payload *p, firmware_times *times, fo_error 
         return FAIL_MEMORY(error);
     for (int pe = 0; pe < schedule_pes(s); pe++) {
         time_steps(s, pe, &p->programs[pe].actions, times->steps);
-        times->poll_us[pe] = microseconds(
-            p->programs[pe].form == COMPILED ? COMPILED_POLL_CYCLES : INTERPRETED_POLL_CYCLES);
+        times->poll_us[pe] = cycles_us(p->programs[pe].form == COMPILED ? COMPILED_POLL_CYCLES
+                                                                        : INTERPRETED_POLL_CYCLES);
     }
     return FO_OK;
 }
@@ -75,18 +67,13 @@ fo_status firmware_times_find(const schedule *s, const fo_op *op, firmware_times
     return status == FO_TOO_LARGE || status == FO_UNSUPPORTED ? FO_OK : status;
 }
 
-static double doublewords_gbs(double cycles_each)
-{
-    return 8 / microseconds(cycles_each) / 1e3;
-}
-
 /* A signal is one store, and a wait loads, compares and branches. A combine's store may be a put's,
  * which leaves its two loads. */
 fo_costs firmware_least_costs(const topology *t)
 {
     fo_costs least = t->network.costs;
-    least.overhead_us = microseconds(1);
-    least.wait_us = microseconds(3);
+    least.overhead_us = cycles_us(1);
+    least.wait_us = cycles_us(3);
     least.step_us = 0;
     least.combine_gbs = doublewords_gbs(2);
     return least;

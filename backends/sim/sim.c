@@ -75,11 +75,10 @@ static void end_local_step(simulation *sim, pe_state *p, const step *st)
         end_step(sim, p, f->busy_us, st->kind == STEP_WAIT ? f->busy_us : 0);
     else if (st->kind == STEP_WAIT)
         end_step(sim, p, c->wait_us, c->wait_us);
+    else if (st->kind == STEP_COPY)
+        end_step(sim, p, copy_step_us(c, bytes_of(sim->schedule, st)), c->step_us);
     else
-        end_step(sim, p,
-                 (st->kind == STEP_COPY ? copy_step_us
-                                        : combine_step_us)(c, bytes_of(sim->schedule, st)),
-                 c->step_us);
+        end_step(sim, p, combine_step_us(c, bytes_of(sim->schedule, st)), c->step_us);
 }
 
 /* Ends a put, a signal or both. Returns when the first byte leaves. */
@@ -257,7 +256,7 @@ static double unblocked_us(const simulation *sim, int pe, double landed_us)
     if (!sim->firmware.steps)
         return MAX(p->time_us, landed_us);
     const firmware_step *const f = &sim->firmware.steps[p->next_step];
-    const double visible_us = landed_us + 1.0 / CHIP_CYCLES_PER_US;
+    const double visible_us = landed_us + cycles_us(1);
     const double late_us = visible_us - (p->time_us + f->busy_us - f->active_us);
     const double poll_us = sim->firmware.poll_us[pe];
     return p->time_us + MAX(ceil(late_us / poll_us - 1e-6), 0) * poll_us;

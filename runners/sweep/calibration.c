@@ -56,12 +56,10 @@ bool takes_calibrated_costs(const backend *b, const topology *t)
 
 fo_costs calibrated_costs(const config *c)
 {
-    /* A put loads each doubleword before it stores it, so it never takes less than this. */
-    enum { COPY_CYCLES = 2 };
     const chip_timing *const timing = &c->backend_options.calibration;
     fo_costs costs = costs_none();
-    costs.latency_us = timing->hop_cycles / CHIP_CYCLES_PER_US;
-    costs.injection_gbs = 8 / (MAX(COPY_CYCLES, timing->store_cycles) / CHIP_CYCLES_PER_US) / 1e3;
+    costs.latency_us = cycles_us(timing->hop_cycles);
+    costs.injection_gbs = doublewords_gbs(MAX(PUT_CYCLES, timing->store_cycles));
     costs_override(&costs, &c->costs);
     return costs;
 }

@@ -2,21 +2,10 @@
  * source. */
 #include "base/error.h"
 #include "topo/lattice.h"
+#include "topo/parallella_cycles.h"
 #include "topo/topology.h"
 
 #include <math.h>
-
-static const double CYCLES_PER_US = 600;
-
-static double microseconds(double cycles)
-{
-    return cycles / CYCLES_PER_US;
-}
-
-static double rate_gbs(double cycles_per_doubleword)
-{
-    return 8 / microseconds(cycles_per_doubleword) / 1e3;
-}
 
 /* Whether the user's costs describe other code than the firmware's. The margin is for rounding. */
 static bool gives_step_costs(const fo_costs *given)
@@ -24,7 +13,7 @@ static bool gives_step_costs(const fo_costs *given)
     return given &&
            (!(isnan(given->overhead_us) && isnan(given->wait_us) && isnan(given->step_us) &&
               isnan(given->copy_gbs) && isnan(given->combine_gbs)) ||
-            given->injection_gbs > rate_gbs(2) * (1 + 1e-9));
+            given->injection_gbs > doublewords_gbs(PUT_CYCLES) * (1 + 1e-9));
 }
 
 static fo_status open_parallella(fo_network *network, const char *argument, fo_error *error)
@@ -33,14 +22,15 @@ static fo_status open_parallella(fo_network *network, const char *argument, fo_e
     t->has_firmware_times = !gives_step_costs(t->options->costs);
     network->memory_bytes = 32 << 10;
     network->costs = (fo_costs){
-        .latency_us = microseconds(1.5),
-        .bandwidth_gbs = rate_gbs(1),
-        .injection_gbs = rate_gbs(2), /* a load and a remote store */
-        .overhead_us = microseconds(4),
-        .wait_us = microseconds(6),
-        .step_us = microseconds(2),
-        .copy_gbs = rate_gbs(2),
-        .combine_gbs = rate_gbs(3), /* two loads and a store; the arithmetic pairs with them */
+        .latency_us = cycles_us(1.5),
+        .bandwidth_gbs = doublewords_gbs(1),
+        .injection_gbs = doublewords_gbs(PUT_CYCLES),
+        .overhead_us = cycles_us(4),
+        .wait_us = cycles_us(6),
+        .step_us = cycles_us(2),
+        .copy_gbs = doublewords_gbs(2),
+        /* Two loads and a store; the arithmetic pairs with them. */
+        .combine_gbs = doublewords_gbs(3),
     };
     TRY(lattice_open(network, *argument ? argument : "4x4", 2, "parallella:8x8", error));
     return network->dimensions == 2
