@@ -161,7 +161,7 @@ static fo_status take_samples(const sampling *s, loaded_schedule *loaded, outcom
             o->voided++;
         else
             s->samples_us[o->sample_count++] =
-                (double)time.cycles / CHIP_CYCLES_PER_US / loaded->driver.payload->options.calls;
+                cycles_us(time.cycles) / loaded->driver.payload->options.calls;
     }
     return FO_OK;
 }
