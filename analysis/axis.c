@@ -3,14 +3,16 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "core/skew.h"
+#include "topo/costs.h"
 
 #include <string.h>
 
-/* A ":name=value" in an algorithm's text. */
+/* A ":name=value" in an algorithm's text, or a "name=value," in a row's costs. */
 typedef struct parameter {
     const char *start, *end;
-    size_text name;
-    uint64_t value;
+    link_cost_key name;
+    double value;
 } parameter;
 
 static bool next_parameter(const char *text, parameter *s)
@@ -23,9 +25,34 @@ static bool next_parameter(const char *text, parameter *s)
         size_text value = {""};
         text_append(value.text, sizeof value.text, "%.*s", (int)(s->end - equals - 1), equals + 1);
         text_append(s->name.text, sizeof s->name.text, "%.*s", (int)(equals - text - 1), text + 1);
-        if (number_read(value.text, 0, INT64_MAX, &s->value, NULL) == FO_OK)
+        uint64_t whole;
+        if (number_read(value.text, 0, INT64_MAX, &whole, NULL) == FO_OK) {
+            s->value = (double)whole;
             return true;
+        }
     }
+    return false;
+}
+
+static bool next_cost(const char *text, parameter *s)
+{
+    const char *const equals = strchr(text, '=');
+    if (!equals)
+        return false;
+    const char *const end = strchrnul(equals, ',');
+    *s = (parameter){.start = text, .end = end + (*end == ',')};
+    size_text value = {""};
+    text_append(value.text, sizeof value.text, "%.*s", (int)(end - equals - 1), equals + 1);
+    text_append(s->name.text, sizeof s->name.text, "%.*s", (int)(equals - text), text);
+    return cost_key_is_valid(s->name.text) &&
+           number_read_real(value.text, &s->value, NULL) == FO_OK && s->value >= 0;
+}
+
+static bool find_cost(axis a, const result_row *row, parameter *s)
+{
+    for (const char *text = row->costs; a.kind == AXIS_COST && next_cost(text, s); text = s->end)
+        if (names_equal(s->name.text, a.name))
+            return true;
     return false;
 }
 
@@ -42,7 +69,12 @@ fo_status axis_names(const results *r, strings *names, fo_error *error)
     if (!strings_split(names, "bytes,pes,root", ','))
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < r->count; i++) {
+        if (*r->rows[i].skew && !names_add_once(names, "skew"))
+            return FAIL_MEMORY(error);
         parameter s;
+        for (const char *text = r->rows[i].costs; next_cost(text, &s); text = s.end)
+            if (!names_add_once(names, s.name.text))
+                return FAIL_MEMORY(error);
         for (const char *text = r->rows[i].algorithm; next_parameter(text, &s); text = s.end)
             if (!names_add_once(names, s.name.text))
                 return FAIL_MEMORY(error);
@@ -52,7 +84,12 @@ fo_status axis_names(const results *r, strings *names, fo_error *error)
 
 axis axis_at(const strings *names, size_t index)
 {
-    return (axis){(axis_kind)MIN(index, (size_t)AXIS_PARAMETER), names->items[index]};
+    const char *const name = names->items[index];
+    return (axis){index <= AXIS_ROOT          ? (axis_kind)index
+                  : names_equal(name, "skew") ? AXIS_SKEW
+                  : cost_key_is_valid(name)   ? AXIS_COST
+                                              : AXIS_PARAMETER,
+                  name};
 }
 
 bool axis_counts_bytes(axis a)
@@ -60,14 +97,27 @@ bool axis_counts_bytes(axis a)
     return a.kind == AXIS_BYTES || names_equal(a.name, "segment");
 }
 
-bool axis_value(axis a, const result_row *row, uint64_t *value)
+static bool find_longest_delay(const char *text, double *delay_us)
 {
-    if (a.kind != AXIS_PARAMETER) {
-        *value = a.kind == AXIS_BYTES ? row->bytes : a.kind == AXIS_PES ? row->pes : row->root;
+    skew s = {0};
+    const bool found = !*text || skew_read(text, &s, &(fo_error){0}) == FO_OK;
+    *delay_us = s.max_us;
+    skew_free(&s);
+    return found;
+}
+
+bool axis_value(axis a, const result_row *row, double *value)
+{
+    if (a.kind <= AXIS_ROOT) {
+        *value = (double)(a.kind == AXIS_BYTES ? row->bytes
+                          : a.kind == AXIS_PES ? row->pes
+                                               : row->root);
         return true;
     }
+    if (a.kind == AXIS_SKEW)
+        return find_longest_delay(row->skew, value);
     parameter s;
-    const bool found = find_parameter(a, row, &s);
+    const bool found = find_cost(a, row, &s) || find_parameter(a, row, &s);
     *value = found ? s.value : 0;
     return found;
 }
@@ -75,7 +125,20 @@ bool axis_value(axis a, const result_row *row, uint64_t *value)
 char *axis_curve_name(axis a, const result_row *row)
 {
     parameter s;
-    if (a.kind != AXIS_PARAMETER || !find_parameter(a, row, &s))
+    if (a.kind < AXIS_COST || !find_parameter(a, row, &s))
         return strdup(row->algorithm);
     return text_format("%.*s%s", (int)(s.start - row->algorithm), row->algorithm, s.end);
+}
+
+costs_text axis_other_costs(axis a, const result_row *row)
+{
+    costs_text others = {""};
+    parameter s;
+    if (!find_cost(a, row, &s))
+        text_append(others.text, sizeof others.text, "%s", row->costs);
+    else
+        text_append(others.text, sizeof others.text, "%.*s%s",
+                    (int)(s.start - row->costs) - (!*s.end && s.start > row->costs), row->costs,
+                    s.end);
+    return others;
 }

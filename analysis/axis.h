@@ -1,10 +1,18 @@
-/* What a curve runs along: the size, the PE count, the root, or a parameter of the algorithm. */
+/* What a curve runs along: the size, the PE count, the root, the skew, a cost, or a parameter of
+ * the algorithm. */
 #ifndef ANALYSIS_AXIS_H
 #define ANALYSIS_AXIS_H
 
 #include "analysis/results.h"
 
-typedef enum axis_kind { AXIS_BYTES, AXIS_PES, AXIS_ROOT, AXIS_PARAMETER } axis_kind;
+typedef enum axis_kind {
+    AXIS_BYTES,
+    AXIS_PES,
+    AXIS_ROOT,
+    AXIS_SKEW,
+    AXIS_COST,
+    AXIS_PARAMETER
+} axis_kind;
 
 typedef struct axis {
     axis_kind kind;
@@ -13,7 +21,8 @@ typedef struct axis {
 
 #define SIZE_AXIS ((axis){AXIS_BYTES, "bytes"})
 
-/* Adds "bytes", "pes" and "root", then each numeric parameter that an algorithm's name sets. */
+/* Adds "bytes", "pes" and "root"; "skew" if a row has one; and each swept cost, and each numeric
+ * parameter that an algorithm's name sets. */
 fo_status axis_names(const results *r, strings *names, fo_error *error);
 
 /* The axis at `index` in such a list. */
@@ -21,10 +30,17 @@ axis axis_at(const strings *names, size_t index);
 
 bool axis_counts_bytes(axis a);
 
-/* False if the row's algorithm does not set the parameter. */
-bool axis_value(axis a, const result_row *row, uint64_t *value);
+/* False if the row does not set the cost or the parameter. That of a skew is its longest delay. */
+bool axis_value(axis a, const result_row *row, double *value);
 
 /* A new string: the row's algorithm without the axis's parameter. NULL without memory. */
 char *axis_curve_name(axis a, const result_row *row);
+
+/* The row's swept costs without the axis's own. A text that is too long is cut short. */
+typedef struct costs_text {
+    char text[1024];
+} costs_text;
+
+costs_text axis_other_costs(axis a, const result_row *row);
 
 #endif

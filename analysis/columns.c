@@ -40,6 +40,9 @@ const column COLUMNS[] = {
     {"note", COLUMN_TEXT, COLUMN_ONE_LINE, .offset = AT(note)},
     [FORMAT_COLUMN] = {"format", COLUMN_FORMAT, .offset = 0},
     {"shares", COLUMN_TEXT, .offset = AT(shares)},
+    {"label", COLUMN_TEXT, COLUMN_ONE_LINE, .offset = AT(label)},
+    {"skew", COLUMN_TEXT, .offset = AT(skew)},
+    {"costs", COLUMN_TEXT, .offset = AT(costs)},
     /* The last column has fixed words, so that a truncated line can be detected. */
     {"in_place", COLUMN_BOOL, .offset = AT(in_place)},
 };

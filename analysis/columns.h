@@ -31,7 +31,7 @@ typedef struct column {
 } column;
 
 /* Release 0.1 wrote the columns up to the format. */
-enum { FORMAT_COLUMN = 30, COLUMN_COUNT = 33, STATUS_COUNT = ROW_FAILED + 1 };
+enum { FORMAT_COLUMN = 30, COLUMN_COUNT = 36, STATUS_COUNT = ROW_FAILED + 1 };
 
 extern const column COLUMNS[COLUMN_COUNT];
 extern const char *const STATUS_NAMES[STATUS_COUNT];

@@ -56,6 +56,8 @@ static size_t list_differences(const result_row *a, const result_row *b, explana
                                     {"op", a->op, b->op},
                                     {"mode", a->mode, b->mode},
                                     {"shares", a->shares, b->shares},
+                                    {"skew", a->skew, b->skew},
+                                    {"costs", a->costs, b->costs},
                                     {"in_place", yes_or_no(a->in_place), yes_or_no(b->in_place)}};
     const struct {
         const char *name;

@@ -2,16 +2,23 @@
 
 #include "base/memory.h"
 #include "base/names.h"
-#include "base/number.h"
 
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The set and the topology may grow with the PE count, and two files may hold parts of one curve.
- * So each tells curves apart only if a curve would otherwise have two points at one x. */
-enum { BY_TOPOLOGY = 1, BY_SET_SHAPE = 2, BY_SET = 4, BY_SOURCE = 8, EVERY_DETAIL = 15 };
+/* The set and the topology may grow with the PE count, two files may hold parts of one curve, and
+ * along the skew the late PEs may differ. So each tells curves apart only if a curve would
+ * otherwise have two points at one x. */
+enum {
+    BY_TOPOLOGY = 1,
+    BY_SET_SHAPE = 2,
+    BY_SET = 4,
+    BY_SOURCE = 8,
+    BY_LATE_PES = 16,
+    EVERY_DETAIL = 31
+};
 
 typedef struct grouping {
     const results *rows;
@@ -43,15 +50,30 @@ static char *machine_key(const grouping *g, const result_row *row)
                        g->families->by_source ? row->source : "");
 }
 
+/* Along the skew, only which PEs are late can tell families apart, so the delays are dropped. */
+static costs_text skew_key(const grouping *g, const char *text)
+{
+    costs_text key = {""};
+    if (!(g->details & BY_LATE_PES))
+        return key;
+    for (const char *colon; (colon = strchr(text, ':'));
+         text = colon + 1 + strcspn(colon + 1, "+:"))
+        text_append(key.text, sizeof key.text, "%.*s%s", (int)(colon - text), text,
+                    colon == text ? colon : "");
+    return key;
+}
+
 static char *family_key(const grouping *g, const result_row *row, const char *machine)
 {
     const axis_kind along = g->families->axis.kind;
-    return text_format(
-        "F%zu\1%s\1%s\1%s\1%s\1%.*s\1%" PRIu64 "\1%" PRIu64 "\1%" PRIu64 "\1%s\1%s\1%d",
-        g->parts ? g->parts[row - g->rows->rows] : 0, row->collective, row->type, row->op,
-        row->mode, set_length(g->details, row->set), row->set, along == AXIS_PES ? 0 : row->pes,
-        along == AXIS_ROOT ? 0 : row->root, along == AXIS_BYTES ? 0 : row->bytes,
-        g->overlay ? "" : machine, row->shares, row->in_place);
+    return text_format("F%zu\1%s\1%s\1%s\1%s\1%.*s\1%" PRIu64 "\1%" PRIu64 "\1%" PRIu64
+                       "\1%s\1%s\1%d\1%s\1%s",
+                       g->parts ? g->parts[row - g->rows->rows] : 0, row->collective, row->type,
+                       row->op, row->mode, set_length(g->details, row->set), row->set,
+                       along == AXIS_PES ? 0 : row->pes, along == AXIS_ROOT ? 0 : row->root,
+                       along == AXIS_BYTES ? 0 : row->bytes, g->overlay ? "" : machine, row->shares,
+                       row->in_place, along == AXIS_SKEW ? skew_key(g, row->skew).text : row->skew,
+                       axis_other_costs(g->families->axis, row).text);
 }
 
 /* Frees `key`. A key not seen before gets `new_index`. Returns false without memory. */
@@ -107,10 +129,21 @@ static bool place_row(grouping *g, const result_row *row)
 /* Compares xs, or curve_points, whose first member is their x. */
 static int compare_xs(const void *a, const void *b)
 {
-    return compare_uint64(*(const uint64_t *)a, *(const uint64_t *)b);
+    const double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
 }
 
-static const result_row *find_fastest(const family *f, uint64_t x)
+size_t xs_sort(double *xs, size_t count)
+{
+    qsort(xs, count, sizeof *xs, compare_xs);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!kept || xs[i] != xs[kept - 1])
+            xs[kept++] = xs[i];
+    return kept;
+}
+
+static const result_row *find_fastest(const family *f, double x)
 {
     const result_row *best = NULL;
     for (size_t i = 0; i < f->count; i++) {
@@ -188,9 +221,7 @@ static bool sort_points(family *f, size_t *repeats)
                 f->xs[total++] = c->points[i].x;
         }
     }
-    numbers xs = {f->xs, total, total};
-    numbers_sort(&xs);
-    f->x_count = xs.count;
+    f->x_count = xs_sort(f->xs, total);
     return true;
 }
 
@@ -213,7 +244,8 @@ static bool group_by(grouping g, unsigned details, families *f, size_t *repeats)
 static fo_status group(grouping g, axis a, families *f, fo_error *error)
 {
     *f = (families){.axis = a};
-    const unsigned always = a.kind == AXIS_PES ? 0 : BY_TOPOLOGY | BY_SET_SHAPE | BY_SET;
+    const unsigned always = (a.kind == AXIS_PES ? 0U : BY_TOPOLOGY | BY_SET_SHAPE | BY_SET) |
+                            (a.kind == AXIS_SKEW ? 0U : BY_LATE_PES);
     size_t min_repeats = SIZE_MAX;
     for (unsigned details = always; details <= EVERY_DETAIL && min_repeats; details++) {
         if ((details & always) != always)
@@ -261,7 +293,7 @@ void families_free(families *f)
     *f = (families){0};
 }
 
-const result_row *curve_at(const curve *c, uint64_t x)
+const result_row *curve_at(const curve *c, double x)
 {
     const curve_point *const point =
         c->flat ? c->points : bsearch(&x, c->points, c->count, sizeof *c->points, compare_xs);
@@ -276,14 +308,14 @@ const curve *baseline_curve(const family *f)
     return NULL;
 }
 
-const result_row *family_fastest(const family *f, uint64_t x)
+const result_row *family_fastest(const family *f, double x)
 {
-    const uint64_t *const place = bsearch(&x, f->xs, f->x_count, sizeof *f->xs, compare_xs);
+    const double *const place = bsearch(&x, f->xs, f->x_count, sizeof *f->xs, compare_xs);
     return place ? f->fastest[place - f->xs] : find_fastest(f, x);
 }
 
-const top_candidates *family_top_candidates(const family *f, uint64_t x)
+const top_candidates *family_top_candidates(const family *f, double x)
 {
-    const uint64_t *const place = bsearch(&x, f->xs, f->x_count, sizeof *f->xs, compare_xs);
+    const double *const place = bsearch(&x, f->xs, f->x_count, sizeof *f->xs, compare_xs);
     return &f->top_candidates[place - f->xs];
 }

@@ -6,13 +6,13 @@
 #include "analysis/multiple_comparisons.h"
 
 typedef struct curve_point {
-    uint64_t x;
+    double x;
     const result_row *row;
 } curve_point;
 
 typedef struct curve {
     char *name;
-    bool flat;           /* its algorithm lacks the axis's parameter, so it has no x */
+    bool flat;           /* it lacks the axis's cost or parameter, so it has no x */
     curve_point *points; /* by rising x; at least one */
     size_t count, capacity;
 } curve;
@@ -20,7 +20,7 @@ typedef struct curve {
 typedef struct family {
     curve *curves; /* in the order of their first rows */
     size_t count, capacity;
-    uint64_t *xs; /* each x that a curve has, rising */
+    double *xs; /* each x that a curve has, rising */
     size_t x_count;
     const result_row **fastest;     /* at each x, as family_fastest gives it */
     top_candidates *top_candidates; /* at each x; the items are ROW_OK rows */
@@ -49,6 +49,9 @@ fo_status families_group_parts(const results *r, const size_t *parts, families *
 
 void families_free(families *f);
 
+/* Sorts xs, removes duplicates, and returns how many are left. */
+size_t xs_sort(double *xs, size_t count);
+
 /* The family's first row, which has the values that all its rows share. */
 static inline const result_row *family_row(const family *f)
 {
@@ -59,12 +62,12 @@ static inline const result_row *family_row(const family *f)
 const curve *baseline_curve(const family *f);
 
 /* The row at `x`, or NULL. A flat curve has its row at every x. */
-const result_row *curve_at(const curve *c, uint64_t x);
+const result_row *curve_at(const curve *c, double x);
 
 /* The fastest ROW_OK row at `x`, or NULL. */
-const result_row *family_fastest(const family *f, uint64_t x);
+const result_row *family_fastest(const family *f, double x);
 
 /* The top candidates at one of the family's xs. */
-const top_candidates *family_top_candidates(const family *f, uint64_t x);
+const top_candidates *family_top_candidates(const family *f, double x);
 
 #endif

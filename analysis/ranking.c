@@ -35,6 +35,8 @@ static int by_case(const void *first, const void *second)
     int order = compare_uint64(a->root, b->root);
     order = order ? order : strcmp(a->set, b->set);
     order = order ? order : strcmp(a->shares, b->shares);
+    order = order ? order : strcmp(a->skew, b->skew);
+    order = order ? order : strcmp(a->costs, b->costs);
     order = order ? order : a->in_place - b->in_place;
     order = order ? order : strcmp(a->type, b->type);
     return order ? order : strcmp(a->op, b->op);

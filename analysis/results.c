@@ -172,8 +172,18 @@ static void write_cell(FILE *out, const column *c, const result_row *row)
         csv_write_field(out, column_text(c, row));
 }
 
+/* Writes the key, or else the value, of each "key=value" as a field. */
+static void write_costs(FILE *out, const char *costs, bool as_keys)
+{
+    for (const char *equals; costs && (equals = strchr(costs, '='));) {
+        const char *const end = strchrnul(equals, ','), *const start = as_keys ? costs : equals + 1;
+        fprintf(out, "%.*s,", (int)((as_keys ? equals : end) - start), start);
+        costs = end + (*end == ',');
+    }
+}
+
 /* A new line of CSV: the row, or the header if `row` is NULL. */
-static char *new_line(const result_row *row)
+static char *new_line(const result_row *row, const char *costs)
 {
     char *line = NULL;
     size_t length;
@@ -181,6 +191,8 @@ static char *new_line(const result_row *row)
     if (!out)
         return NULL;
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        if (i == COLUMN_COUNT - 1)
+            write_costs(out, costs, !row);
         if (row)
             write_cell(out, &COLUMNS[i], row);
         else
@@ -194,12 +206,12 @@ static char *new_line(const result_row *row)
     return NULL;
 }
 
-char *results_header(void)
+char *results_header(const char *costs)
 {
-    return new_line(NULL);
+    return new_line(NULL, costs);
 }
 
 char *results_line(const result_row *row)
 {
-    return new_line(row);
+    return new_line(row, row->costs);
 }

@@ -38,6 +38,9 @@ typedef struct result_row {
 
     const char *shares; /* "" if every block has `bytes` */
     bool in_place;
+    const char *label; /* the name in the descriptor of a user's algorithm; "" for a built-in one */
+    const char *skew;  /* "" if all PEs start at once */
+    const char *costs; /* those that the sweep varies, as "latency_us=2,nic.bandwidth_gbs=10" */
 
     /* These are not columns. */
     const char *source;               /* the path that the row was read from */
@@ -92,8 +95,9 @@ double row_algbw_at(const result_row *row, double time_us);
 double row_algbw(const result_row *row);
 double row_busbw(const result_row *row);
 
-/* These two return a new line of CSV with its '\n', or NULL without memory. */
-char *results_header(void);
+/* These two return a new line of CSV with its '\n', or NULL without memory. Each cost in a row's
+ * `costs` also has a column of its own, so the header needs those of any one row, or NULL. */
+char *results_header(const char *costs);
 char *results_line(const result_row *row);
 
 /* Adds the rows of a results.csv, or of the one in a results folder, or of a benchmark's output,

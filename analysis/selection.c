@@ -6,8 +6,8 @@
 #include "base/names.h"
 #include "base/number.h"
 #include "core/shares.h"
+#include "core/skew.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,15 +58,16 @@ fo_status select_each_collective(const results *r, results_visitor *visit, void 
 
 typedef struct condition {
     size_t key;           /* its place among the keys */
-    const column *column; /* NULL for a parameter */
+    const column *column; /* NULL for a cost or a parameter */
     bool repeats_key;     /* of an earlier condition */
     axis parameter;
     const char *value;
-    numbers wanted; /* if the key is numeric */
+    numbers wanted; /* if the key is a whole number */
+    strings reals;  /* if it is a cost */
 } condition;
 
 typedef struct query {
-    strings keys; /* the columns, then the parameters */
+    strings keys; /* the columns, then the costs and parameters */
     strings pieces;
     condition *conditions; /* one for each piece */
 } query;
@@ -76,11 +77,11 @@ static bool is_numeric(const condition *c)
     return !c->column || c->column->kind == COLUMN_WHOLE;
 }
 
-static bool number_in(const condition *c, const result_row *row, uint64_t *value)
+static bool number_in(const condition *c, const result_row *row, double *value)
 {
     if (!c->column)
         return axis_value(c->parameter, row, value);
-    *value = column_whole(c->column, row);
+    *value = (double)column_whole(c->column, row);
     return true;
 }
 
@@ -92,8 +93,10 @@ static bool holds(const condition *c, const result_row *row)
         text_append(stem, sizeof stem, "%.*s", (int)strcspn(text, ":"), text);
         return names_equal(text, c->value) || names_equal(stem, c->value);
     }
-    uint64_t value;
-    return !number_in(c, row, &value) || numbers_contain(&c->wanted, value);
+    double value;
+    return !number_in(c, row, &value) ||
+           (value < 0x1p64 && numbers_contain(&c->wanted, (uint64_t)value)) ||
+           names_index(&c->reals, number_real(value).text) < c->reals.count;
 }
 
 /* Reports that no row meets the condition, and lists the values that the rows have. */
@@ -104,9 +107,9 @@ static fo_status explain_miss(const results *r, const condition *c, const char *
     strings values = {0};
     for (size_t i = 0; i < r->count && values.count < MAX_OFFERED; i++) {
         size_text digits = {""};
-        uint64_t number;
+        double number;
         if (is_numeric(c) && number_in(c, &r->rows[i], &number))
-            text_append(digits.text, sizeof digits.text, "%" PRIu64, number);
+            digits = number_real(number);
         const char *const value = is_numeric(c) ? digits.text : column_text(c->column, &r->rows[i]);
         if (*value && !names_add_once(&values, value))
             break;
@@ -126,7 +129,7 @@ static fo_status explain_miss(const results *r, const condition *c, const char *
 
 static fo_status check_met(const results *r, const condition *c, const char *key, fo_error *error)
 {
-    uint64_t value;
+    double value;
     for (size_t i = 0; i < r->count; i++)
         if (holds(c, &r->rows[i]) && (!is_numeric(c) || number_in(c, &r->rows[i], &value)))
             return FO_OK;
@@ -152,15 +155,19 @@ static fo_status read_condition(const results *r, query *q, size_t index, fo_err
         c->repeats_key = q->conditions[i].key == c->key;
     const char *const key = q->keys.items[c->key];
     c->column = c->key < COLUMN_COUNT ? &COLUMNS[c->key] : NULL;
-    c->parameter = (axis){AXIS_PARAMETER, key};
-    if (names_equal(key, "shares") && names_equal(c->value, EVEN_SHARES))
+    if (!c->column)
+        c->parameter = axis_at(&q->keys, c->key);
+    if ((names_equal(key, "shares") && names_equal(c->value, EVEN_SHARES)) ||
+        (names_equal(key, "skew") && names_equal(c->value, NO_SKEW)))
         c->value = "";
     if (c->column && c->column->traits & COLUMN_OUTCOME)
         return FAIL(error, FO_BAD_INPUT, "%s is an outcome; select by the point, as in pes=16",
                     key);
     const range_step step =
-        names_equal(key, "bytes") || axis_counts_bytes(c->parameter) ? RANGE_DOUBLES : RANGE_COUNTS;
-    if (is_numeric(c))
+        names_equal(key, "bytes") || names_equal(key, "segment") ? RANGE_DOUBLES : RANGE_COUNTS;
+    if (c->parameter.kind == AXIS_COST)
+        TRY(number_expand_reals(c->value, &c->reals, error));
+    else if (is_numeric(c))
         TRY(number_read_range(c->value, step, 0, INT64_MAX, &c->wanted, error));
     return check_met(r, c, key, error);
 }
@@ -171,8 +178,8 @@ static bool list_keys(const results *r, strings *keys)
     bool done = axis_names(r, &axes, NULL) == FO_OK;
     for (size_t i = 0; done && i < COLUMN_COUNT; i++)
         done = strings_add(keys, "%s", COLUMNS[i].name);
-    for (size_t i = AXIS_PARAMETER; done && i < axes.count; i++)
-        done = strings_add(keys, "%s", axes.items[i]);
+    for (size_t i = 0; done && i < axes.count; i++)
+        done = axis_at(&axes, i).kind < AXIS_COST || strings_add(keys, "%s", axes.items[i]);
     strings_free(&axes);
     return done;
 }
@@ -206,8 +213,10 @@ fo_status select_where(const results *r, const char *conditions, results *picked
     if (list_keys(r, &q.keys) && strings_split(&q.pieces, conditions, ','))
         q.conditions = allocate(q.pieces.count, sizeof *q.conditions);
     const fo_status status = q.conditions ? run_query(r, &q, picked, error) : FAIL_MEMORY(error);
-    for (size_t i = 0; q.conditions && i < q.pieces.count; i++)
+    for (size_t i = 0; q.conditions && i < q.pieces.count; i++) {
         free(q.conditions[i].wanted.items);
+        strings_free(&q.conditions[i].reals);
+    }
     free(q.conditions);
     strings_free(&q.pieces);
     strings_free(&q.keys);

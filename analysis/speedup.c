@@ -130,7 +130,7 @@ static bool is_ahead(const family *f, const result_row *other, const result_row 
 }
 
 /* The fastest row decides most cases, but may be too noisy to beat a row that others beat. */
-bool shares_lead(const family *f, const curve *c, uint64_t x)
+bool shares_lead(const family *f, const curve *c, double x)
 {
     const result_row *const row = curve_at(c, x), *const fastest = family_fastest(f, x);
     if (!row || row->status != ROW_OK || is_ahead(f, fastest, row))
@@ -142,7 +142,7 @@ bool shares_lead(const family *f, const curve *c, uint64_t x)
     return true;
 }
 
-const curve *clear_winner(const family *f, uint64_t x)
+const curve *clear_winner(const family *f, double x)
 {
     const curve *winner = NULL;
     for (const curve *c = f->curves; c < f->curves + f->count; c++)
@@ -155,7 +155,7 @@ const curve *clear_winner(const family *f, uint64_t x)
 }
 
 /* Above 1 if `new_winner` is the faster; NAN if either has no row there. */
-static double factor_at(const curve *old_winner, const curve *new_winner, uint64_t x)
+static double factor_at(const curve *old_winner, const curve *new_winner, double x)
 {
     const result_row *const a = curve_at(old_winner, x), *const b = curve_at(new_winner, x);
     return a && b ? ratio(a->time.median_us, b->time.median_us) : NAN;
@@ -164,13 +164,14 @@ static double factor_at(const curve *old_winner, const curve *new_winner, uint64
 /* The curves may have crossed some sizes before the difference became clear. */
 static uint64_t crossover(const family *f, const winning_range *before, const curve *new_winner)
 {
-    const uint64_t *x = f->xs + before->end;
+    const double *x = f->xs + before->end;
     while (x - 1 > f->xs + before->first && factor_at(before->curve, new_winner, x[-1]) > 1 &&
            shares_lead(f, new_winner, x[-1]))
         x--;
-    const uint64_t bytes = crossover_bytes(x[-1], factor_at(before->curve, new_winner, x[-1]), *x,
-                                           factor_at(before->curve, new_winner, *x));
-    return bytes ? bytes : *x;
+    const uint64_t bytes =
+        crossover_bytes((uint64_t)x[-1], factor_at(before->curve, new_winner, x[-1]), (uint64_t)*x,
+                        factor_at(before->curve, new_winner, *x));
+    return bytes ? bytes : (uint64_t)*x;
 }
 
 /* How far from `first` the curve shares the lead. `lag` is its time over the fastest's there, as a

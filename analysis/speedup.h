@@ -33,12 +33,12 @@ uint64_t crossover_bytes(uint64_t left, double left_factor, uint64_t right, doub
 
 /* Whether `c` has a ROW_OK row at `x` that neither the fastest nor a top candidate clearly beats.
  */
-bool shares_lead(const family *f, const curve *c, uint64_t x);
+bool shares_lead(const family *f, const curve *c, double x);
 
 /* For the functions below, a family holds only ROW_OK rows, along the size. */
 
 /* The curve that leads alone at `x`, or NULL. */
-const curve *clear_winner(const family *f, uint64_t x);
+const curve *clear_winner(const family *f, double x);
 
 /* The longest run of sizes over which some curve shares the lead, so that a tie starts no new
  * range. */

@@ -173,6 +173,60 @@ fo_status number_read_range(const char *text, range_step default_step, uint64_t 
     return FO_OK;
 }
 
+/* Cuts `text` up as it reads it. */
+static fo_status expand_reals(char *text, strings *values, fo_error *error)
+{
+    char *const dots = strstr(text, ".."), *sign = NULL;
+    if (dots) {
+        *dots = '\0';
+        const char *const end = leading_real(text_skip_blanks(dots + 2), &(double){0});
+        sign = strpbrk(end, "*+");
+    }
+    const bool multiplies = !sign || *sign == '*';
+    double first, last, step = 2;
+    if (sign) {
+        *sign = '\0';
+        TRY(number_read_real(sign + 1, &step, error));
+    }
+    TRY(number_read_real(text, &first, error));
+    TRY(number_read_real(dots ? dots + 2 : text, &last, error));
+    if (first < 0 || last < first)
+        return FAIL(error, FO_BAD_INPUT, "it must rise, from 0 or more");
+    if (step <= multiplies)
+        return FAIL(error, FO_BAD_INPUT, "its step must be above %d", multiplies);
+    if (multiplies && first == 0 && last > 0 && last < 1)
+        return FAIL(error, FO_BAD_INPUT, "0 cannot be multiplied; give a step, as in 0..0.5+0.1");
+    if ((multiplies ? (log(last) - log(first > 0 ? first : 1)) / log(step)
+                    : (last - first) / step) >= RANGE_MAX_VALUES)
+        return FAIL(error, FO_BAD_INPUT, "it has more than the limit of %d values",
+                    RANGE_MAX_VALUES);
+    double value = first;
+    for (size_t i = 1; value / (1 + 1e-12) <= last; i++) {
+        if (!strings_add(values, "%s", number_real(value).text))
+            return FAIL_MEMORY(error);
+        const double next = !multiplies ? first + (double)i * step : value > 0 ? value * step : 1;
+        value = next > value ? next : INFINITY;
+    }
+    return FO_OK;
+}
+
+fo_status number_expand_reals(const char *text, strings *values, fo_error *error)
+{
+    char *const copy = strdup(text);
+    const fo_status status = copy ? expand_reals(copy, values, error) : FAIL_MEMORY(error);
+    free(copy);
+    if (status != FO_OK)
+        error_locate(error, "the range %.80s", text_skip_blanks(text));
+    return status;
+}
+
+size_text number_real(double value)
+{
+    size_text real = {""};
+    text_append(real.text, sizeof real.text, "%.12g", value + 0.0); /* the sum turns -0 into 0 */
+    return real;
+}
+
 size_text number_size(uint64_t bytes)
 {
     static const char *const UNITS[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};

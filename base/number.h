@@ -3,6 +3,7 @@
 #define BASE_NUMBER_H
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -45,6 +46,9 @@ enum { RANGE_MAX_VALUES = 1 << 20 };
 fo_status number_read_range(const char *text, range_step default_step, uint64_t min, uint64_t max,
                             numbers *list, fo_error *error);
 
+/* Adds the texts of the real numbers of such a range, which doubles by default. */
+fo_status number_expand_reals(const char *text, strings *values, fo_error *error);
+
 /* A string returned by value, so that a call can be an argument of printf. */
 typedef struct size_text {
     char text[32];
@@ -52,5 +56,8 @@ typedef struct size_text {
 
 /* Formats a size as "512 B", "8 KiB" or "1.5 GiB". Sizes below 1 MiB are exact. */
 size_text number_size(uint64_t bytes);
+
+/* Formats a real number with 12 digits, which hides the rounding of a range's steps. */
+size_text number_real(double value);
 
 #endif

@@ -190,6 +190,16 @@ bool algorithm_uses_file(const algorithm *a)
                  algorithm_uses_file(a->composed.halves[1]));
 }
 
+const char *algorithm_own_name(const algorithm *a)
+{
+    if (!algorithm_uses_file(a))
+        return "";
+    if (!a->file)
+        return algorithm_own_name(a->composed.halves[!algorithm_uses_file(a->composed.halves[0])]);
+    const char *const name = a->file->descriptor.name;
+    return name && *name ? name : basename(a->file->path);
+}
+
 const char *algorithm_label(const algorithm *a, fo_collective collective)
 {
     return collective_has_data(collective) ? a->label : a->label_without_data;

@@ -30,6 +30,11 @@ void algorithm_close(algorithm *a);
 /* Whether the algorithm, or a half of it, comes from a file. Accepts NULL. */
 bool algorithm_uses_file(const algorithm *a);
 
+/* What a user's file calls its algorithm: its descriptor's name, or else the file's name without
+ * its folder. "" for NULL and for a built-in algorithm. A composition has that of its first half
+ * that has one. */
+const char *algorithm_own_name(const algorithm *a);
+
 /* The spec as it was written. For a collective without data, `segment` and `window` do not apply
  * and are left out, so specs with one label give one schedule. */
 const char *algorithm_label(const algorithm *a, fo_collective collective);

@@ -12,9 +12,11 @@ enum { MAX_PLUGIN_STEPS = 1 << 24, MAX_PLUGIN_BYTES = 1 << 30, MAX_HALVINGS = 4 
 
 static const double DEFAULT_SECONDS = 3, SECONDS_PER_PE = 2e-5;
 
-/* A descriptor with copies of its parameters' names, so that a child process can send it. */
+/* A descriptor with copies of its own and its parameters' names, so that a child process can send
+ * it. */
 typedef struct packed_descriptor {
     fo_algorithm descriptor;
+    char name[MAX_NAME_LENGTH + 1];
     char parameters[FO_MAX_PARAMETERS][MAX_NAME_LENGTH + 1];
 } packed_descriptor;
 
@@ -40,6 +42,7 @@ static fo_status load(algorithm_plugin *p, fo_error *error)
         return FO_BAD_INPUT;
     }
     p->packed.descriptor = *d;
+    snprintf(p->packed.name, sizeof p->packed.name, "%s", d->name ? d->name : "");
     for (size_t i = 0; i < FO_MAX_PARAMETERS && d->parameters[i].name; i++)
         snprintf(p->packed.parameters[i], MAX_NAME_LENGTH + 1, "%s", d->parameters[i].name);
     return FO_OK;
@@ -104,7 +107,8 @@ fo_status algorithm_plugin_open(const char *path, const plugin_options *options,
     TRY(plugin_prepare(path, &p->code, error));
     TRY(options->in_process ? load(p, error) : load_in_child(p, error));
     *declared = p->packed.descriptor;
-    declared->name = declared->summary = declared->restriction = NULL;
+    declared->name = p->packed.name;
+    declared->summary = declared->restriction = NULL;
     for (size_t i = 0; i < FO_MAX_PARAMETERS; i++) {
         declared->parameters[i].name = *p->packed.parameters[i] ? p->packed.parameters[i] : NULL;
         declared->parameters[i].summary = NULL;

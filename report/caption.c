@@ -96,10 +96,13 @@ caption caption_setting(const families *all, const family *f)
         add_topology(&c, f->curves, f->count);
     add_set(&c, f);
     if (all->axis.kind != AXIS_ROOT && row_has_root(row))
-        add_item(&c, "root ", caption_x((axis){AXIS_ROOT, "root"}, row->root).text, -1);
+        add_item(&c, "root ", caption_x((axis){AXIS_ROOT, "root"}, (double)row->root).text, -1);
     add_item(&c, "shares ", row->shares, LONGEST_SHARES);
     if (strlen(row->shares) > LONGEST_SHARES)
         CAPTION_ADD(c, "...");
+    if (all->axis.kind != AXIS_SKEW)
+        add_item(&c, "skew ", row->skew, LONGEST_SHARES);
+    add_item(&c, "", axis_other_costs(all->axis, row).text, -1);
     if (row->in_place)
         add_item(&c, "", "in place", -1);
     if (strcmp(row->mode, "throughput") == 0)
@@ -155,15 +158,15 @@ caption caption_heading(const families *all, const family *f)
     return heading;
 }
 
-size_text caption_x(axis a, uint64_t x)
+size_text caption_x(axis a, double x)
 {
-    size_text size = number_size(x);
-    if (axis_counts_bytes(a) && (x < 1 << 20 || x % (1 << 19) == 0))
-        return size;
-    /* A rounded size could stand for two points. */
-    size.text[0] = '\0';
-    CAPTION_ADD(size, "%" PRIu64 "%s", x, axis_counts_bytes(a) ? " B" : "");
-    return size;
+    if (!axis_counts_bytes(a))
+        return number_real(x);
+    if (x < 1 << 20 || fmod(x, 1 << 19) == 0)
+        return number_size((uint64_t)x);
+    size_text exact = {""}; /* a rounded size could stand for two points */
+    CAPTION_ADD(exact, "%.0f B", x);
+    return exact;
 }
 
 size_text caption_figure(double value)

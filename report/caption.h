@@ -32,7 +32,7 @@ caption caption_curve(const families *all, const family *f, const curve *c);
 caption caption_heading(const families *all, const family *f);
 
 /* "8 KiB" or "16" */
-size_text caption_x(axis a, uint64_t x);
+size_text caption_x(axis a, double x);
 
 /* Four significant digits, without an exponent; "" if it is not finite. */
 size_text caption_figure(double value);

@@ -64,7 +64,7 @@ static void add_line(listing *l, const family *f, const caption *name, const res
                      const result_row *row)
 {
     const speedup s = speedup_or_nothing(base, row);
-    listing_add(l, "%s", caption_x(SIZE_AXIS, row->bytes).text);
+    listing_add(l, "%s", caption_x(SIZE_AXIS, (double)row->bytes).text);
     listing_add(l, "%s", name->text);
     listing_add(l, "%s", caption_figure(row->time.median_us).text);
     add_real(l, 3, s.factor);
@@ -82,7 +82,7 @@ static void add_rows(listing *l, const families *all, const family *f, bool as_c
     l->lacks_memory |= !names;
     for (size_t i = 0; names && i < f->count; i++)
         names[i] = caption_curve(all, f, &f->curves[i]);
-    for (const uint64_t *x = f->xs; names && x < f->xs + f->x_count; x++) {
+    for (const double *x = f->xs; names && x < f->xs + f->x_count; x++) {
         const result_row *const base = baseline ? curve_at(baseline, *x) : NULL;
         const curve *const winner = as_csv ? clear_winner(f, *x) : NULL;
         for (size_t i = 0; i < f->count; i++) {

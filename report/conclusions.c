@@ -8,7 +8,7 @@
 
 enum { MAX_NAMED = 4, MAX_LINES = 6 };
 
-const char *conclusion_tie(const family *f, uint64_t x)
+const char *conclusion_tie(const family *f, double x)
 {
     for (const curve *c = f->curves; c < f->curves + f->count; c++)
         if (shares_lead(f, c, x) && !times_are_equal(curve_at(c, x), family_fastest(f, x)))
@@ -16,7 +16,7 @@ const char *conclusion_tie(const family *f, uint64_t x)
     return EQUAL_TIMES;
 }
 
-caption conclusion_winner(const families *all, const family *f, uint64_t x)
+caption conclusion_winner(const families *all, const family *f, double x)
 {
     const curve *const winner = clear_winner(f, x);
     if (winner)

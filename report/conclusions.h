@@ -11,10 +11,10 @@
 
 /* What a shared lead at `x` is called: EQUAL_TIMES if those times are exact, or else
  * NO_CLEAR_DIFFERENCE. */
-const char *conclusion_tie(const family *f, uint64_t x);
+const char *conclusion_tie(const family *f, double x);
 
 /* "ring", "equal: ring, chain", or "no clear difference: ring, chain" */
-caption conclusion_winner(const families *all, const family *f, uint64_t x);
+caption conclusion_winner(const families *all, const family *f, double x);
 
 /* "binomial, then ring or chain from 3 KiB" */
 caption conclusion_crossovers(const families *all, const family *f);

@@ -23,7 +23,7 @@ typedef struct block {
     const family *family;
 } block;
 
-static char mark(const block *b, const curve *c, uint64_t x)
+static char mark(const block *b, const curve *c, double x)
 {
     const result_row *const row = curve_at(c, x), *const fastest = family_fastest(b->family, x);
     if (b->family->count < 2 || !fastest)
@@ -42,7 +42,7 @@ static char mark(const block *b, const curve *c, uint64_t x)
 static size_text cell(const block *b, size_t which_curve, size_t which_x)
 {
     const curve *const c = &b->family->curves[which_curve];
-    const uint64_t x = b->family->xs[which_x];
+    const double x = b->family->xs[which_x];
     const result_row *const row = curve_at(c, x);
     size_text t = {""};
     if (row && row->status == ROW_OK)

@@ -63,6 +63,10 @@ static fo_status print_group(FILE *out, const char *label, const note_group *gro
         CAPTION_ADD(where, ", root %" PRIu64, row->root);
     if (row->shares[0])
         CAPTION_ADD(where, ", shares %.60s", row->shares);
+    if (row->skew[0])
+        CAPTION_ADD(where, ", skew %.60s", row->skew);
+    if (row->costs[0])
+        CAPTION_ADD(where, ", %s", row->costs);
     if (row->in_place)
         CAPTION_ADD(where, ", in place");
     char *const text = text_format("%s: %s (%s): %s", label, who.text, where.text,

@@ -176,6 +176,15 @@ static fo_status read_pairs(const strings *pairs, fo_costs *overrides, link_cost
     return FO_OK;
 }
 
+bool cost_key_is_valid(const char *key)
+{
+    const char *const dot = strchr(key, '.');
+    for (size_t which = 0; which < COST_COUNT; which++)
+        if (names_equal(dot ? dot + 1 : key, COSTS[which].name))
+            return true;
+    return sharing_has_option(key);
+}
+
 bool costs_spec_is_file(const char *spec)
 {
     return !strchr(spec, '=') || text_ends_with(spec, ".json");

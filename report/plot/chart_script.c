@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "report/plot/scale.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* The line pattern of each machine in an overlay. The long dash is kept for the lower bound. */
@@ -37,7 +36,7 @@ static bool has_band(const trace *t)
 }
 
 /* The row of this machine that gives the highest bound at `x`, or NULL. */
-static const result_row *highest_bound(const chart *c, size_t machine, uint64_t x)
+static const result_row *highest_bound(const chart *c, size_t machine, double x)
 {
     const result_row *best = NULL;
     for (const trace *t = c->traces; t < c->traces + c->count; t++) {
@@ -49,7 +48,7 @@ static const result_row *highest_bound(const chart *c, size_t machine, uint64_t 
 }
 
 /* NAN if there is none. */
-static double bound_at(const chart *c, size_t machine, uint64_t x)
+static double bound_at(const chart *c, size_t machine, double x)
 {
     const result_row *const best = highest_bound(c, machine, x);
     return best ? chart_value(c, best, best->bound_us) : NAN;
@@ -99,7 +98,7 @@ static void write_point(const chart *c, FILE *script, curve_point p, extent *see
     if (!isfinite(y))
         return;
     const double low = fmin(y, fmin(a, b)), high = fmax(y, fmax(a, b));
-    fprintf(script, "%" PRIu64 " %.9g %.9g %.9g\n", p.x, y, low, high);
+    fprintf(script, "%.15g %.9g %.9g %.9g\n", p.x, y, low, high);
     /* One very wide interval must not flatten the curves. */
     extent_add(seen, fmax(low, y / 2));
     extent_add(seen, fmin(high, y * 2));
@@ -126,7 +125,7 @@ static extent write_data(const chart *c, FILE *script)
         for (size_t i = 0; i < f->x_count; i++) {
             const double y = bound_at(c, machine, f->xs[i]);
             if (isfinite(y))
-                fprintf(script, "%" PRIu64 " %.9g\n", f->xs[i], y);
+                fprintf(script, "%.15g %.9g\n", f->xs[i], y);
             extent_add(&seen, y);
         }
         fputs("END\n", script);
@@ -165,9 +164,11 @@ static caption subtitle_of(const chart *c)
 
 static const char *x_label(axis along)
 {
-    static const char *const NAMES[] = {
-        [AXIS_BYTES] = "Message size", [AXIS_PES] = "PEs", [AXIS_ROOT] = "Root"};
-    if (along.kind != AXIS_PARAMETER)
+    static const char *const NAMES[] = {[AXIS_BYTES] = "Message size",
+                                        [AXIS_PES] = "PEs",
+                                        [AXIS_ROOT] = "Root",
+                                        [AXIS_SKEW] = "Longest delay of a late PE (us)"};
+    if (along.kind < AXIS_COST)
         return NAMES[along.kind];
     return axis_counts_bytes(along) ? "Segment size" : along.name;
 }
@@ -190,7 +191,7 @@ static void write_axes(const chart *c, FILE *script, extent seen)
     fputs(GNUPLOT_AXES, script);
     /* No bandwidth is drawn at 0 bytes. */
     const family *const f = c->family;
-    const size_t hidden = c->quantity == QUANTITY_BANDWIDTH && f->x_count > 1 && !f->xs[0];
+    const size_t hidden = c->quantity == QUANTITY_BANDWIDTH && f->x_count > 1 && f->xs[0] == 0;
     const bool log_x = scale_write_x(script, along, f->xs + hidden, f->x_count - hidden);
     scale_write_y(script, seen, log_x);
 }

@@ -41,7 +41,7 @@ static void add_word(caption *stem, const char *word)
     }
 }
 
-enum { FIXED_COUNT = 9 };
+enum { FIXED_COUNT = 11 };
 
 /* One of the things that a family holds fixed, as a word of a file name. */
 static caption fixed_word(const families *all, const family *f, size_t which)
@@ -64,6 +64,10 @@ static caption fixed_word(const families *all, const family *f, size_t which)
         CAPTION_ADD(word, "shares%.40s", row->shares);
     else if (which == 8 && row->in_place)
         CAPTION_ADD(word, "in-place");
+    else if (which == 9 && along != AXIS_SKEW && row->skew[0])
+        CAPTION_ADD(word, "skew%.40s", row->skew);
+    else if (which == 10)
+        CAPTION_ADD(word, "%s", axis_other_costs(all->axis, row).text);
     return word;
 }
 

@@ -12,30 +12,30 @@ typedef struct x_scale {
     double zero; /* where 0 stands */
 } x_scale;
 
-static double value_place(x_scale s, uint64_t x)
+static double value_place(x_scale s, double x)
 {
-    return x ? (double)x : s.zero;
+    return x > 0 ? x : s.zero;
 }
 
 /* The position of `x`, in proportion to the distance on the page. */
-static double page_place(x_scale s, uint64_t x)
+static double page_place(x_scale s, double x)
 {
-    return s.logarithmic ? log2(value_place(s, x)) : (double)x;
+    return s.logarithmic ? log2(value_place(s, x)) : x;
 }
 
 /* Values that cluster at the low end need a log axis. */
-static x_scale choose_x_scale(axis a, const uint64_t *xs, size_t count)
+static x_scale choose_x_scale(axis a, const double *xs, size_t count)
 {
-    const double min = (double)xs[count > 1 && !xs[0]], max = (double)xs[count - 1];
+    const double min = xs[count > 1 && xs[0] == 0], max = xs[count - 1];
     const size_t middle = (count - 1) / 2;
-    const bool is_skewed = (double)xs[middle] - min < (max - min) / 3;
+    const bool is_skewed = xs[middle] - min < (max - min) / 3;
     if (a.kind == AXIS_ROOT || max < 4 * min || max == 0 || !(is_skewed || a.kind == AXIS_BYTES))
         return (x_scale){0};
     return (x_scale){true, min / fmax(2, pow(max / min, 0.1))};
 }
 
 /* Labels the data's own values, as many as fit. */
-static void write_x_ticks(FILE *script, axis a, x_scale s, const uint64_t *xs, size_t count)
+static void write_x_ticks(FILE *script, axis a, x_scale s, const double *xs, size_t count)
 {
     int letters = 0;
     for (size_t i = 0; i < count; i++)
@@ -55,7 +55,7 @@ static void write_x_ticks(FILE *script, axis a, x_scale s, const uint64_t *xs, s
     fputs(")\n", script);
 }
 
-bool scale_write_x(FILE *script, axis a, const uint64_t *xs, size_t count)
+bool scale_write_x(FILE *script, axis a, const double *xs, size_t count)
 {
     const x_scale s = choose_x_scale(a, xs, count);
     const double first = page_place(s, xs[0]), last = page_place(s, xs[count - 1]);

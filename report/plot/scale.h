@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* `xs` rise, and there is at least one. Returns whether the axis is logarithmic. */
-bool scale_write_x(FILE *script, axis a, const uint64_t *xs, size_t count);
+bool scale_write_x(FILE *script, axis a, const double *xs, size_t count);
 
 /* The values that must be in view. It starts zeroed. */
 typedef struct extent {

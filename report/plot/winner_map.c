@@ -81,7 +81,7 @@ static bool write_cells(FILE *script, const families *all, const strings *algori
           script);
     for (size_t i = 0; i < all->count; i++) {
         const family *const f = &all->items[i];
-        for (const uint64_t *x = f->xs; x < f->xs + f->x_count; x++) {
+        for (const double *x = f->xs; x < f->xs + f->x_count; x++) {
             const curve *const winner = clear_winner(f, *x);
             caption name = winner ? caption_curve(all, f, winner) : (caption){""};
             size_t style = GREY;
@@ -94,7 +94,7 @@ static bool write_cells(FILE *script, const families *all, const strings *algori
                 style = names_index(algorithms, winner->points[0].row->algorithm);
             if (!add_entry(key, name.text, style))
                 return false;
-            fprintf(script, "%" PRIu64 " %zu %zu\n", *x, i, names_index(&key->names, name.text));
+            fprintf(script, "%.0f %zu %zu\n", *x, i, names_index(&key->names, name.text));
         }
     }
     fputs("END\n", script);
@@ -103,16 +103,17 @@ static bool write_cells(FILE *script, const families *all, const strings *algori
 
 static bool write_sizes(FILE *script, const families *all)
 {
-    numbers sizes = {0};
-    bool done = true;
+    size_t count = 0;
     for (const family *f = all->items; f < all->items + all->count; f++)
-        for (size_t i = 0; done && i < f->x_count; i++)
-            done = numbers_add(&sizes, f->xs[i], NULL) == FO_OK;
-    numbers_sort(&sizes);
-    if (done)
-        scale_write_x(script, all->axis, sizes.items, sizes.count);
-    free(sizes.items);
-    return done;
+        count += f->x_count;
+    double *const sizes = allocate(count, sizeof *sizes), *end = sizes;
+    if (!sizes)
+        return false;
+    for (const family *f = all->items; f < all->items + all->count; f++)
+        end = mempcpy(end, f->xs, f->x_count * sizeof *sizes);
+    scale_write_x(script, all->axis, sizes, xs_sort(sizes, count));
+    free(sizes);
+    return true;
 }
 
 /* Curves of one algorithm on several machines differ in their dashes, and here in their markers.

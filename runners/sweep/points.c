@@ -226,7 +226,8 @@ result_row point_row(const task *t, size_t index)
                         .mode = mode_name(t->mode),
                         .transport =
                             t->backend->has_library ? transport_name(t->settings->transport) : "",
-                        .algorithm = t->algorithm_list->items[index].label};
+                        .algorithm = t->algorithm_list->items[index].label,
+                        .label = algorithm_own_name(t->algorithm_list->items[index].algorithm)};
 }
 
 /* Uneven blocks are chosen for by their mean. */

@@ -109,7 +109,7 @@ static fo_status print_rows(const run *r, fo_error *error)
     const results *const all = &r->store.results;
     if (!r->options->as_csv)
         return table_print(stdout, all, error);
-    TRY(print_line(results_header(), error));
+    TRY(print_line(results_header(all->rows->costs), error));
     for (size_t i = 0; i < all->count; i++)
         TRY(print_line(results_line(&all->rows[i]), error));
     return FO_OK;

@@ -16,7 +16,7 @@
 static fo_status open_rows(store *st, fo_error *error)
 {
     journal_close(&st->rows_file);
-    char *const header = results_header();
+    char *const header = results_header(NULL);
     const fo_status status =
         header ? journal_open(st->folder.path, RESULTS_FILE, header, &st->rows_file, error)
                : FAIL_MEMORY(error);

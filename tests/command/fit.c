@@ -142,7 +142,7 @@ static void held_out_rows_play_no_part(void **state)
     for (size_t i = 0; i <= r->count; i++) {
         result_row row = r->rows[i ? i - 1 : 0];
         row.time.median_us *= row.bytes == 32 || row.bytes == 8192 ? 2 : 1;
-        char *line = i ? results_line(&row) : results_header();
+        char *line = i ? results_line(&row) : results_header(NULL);
         fputs(line, poisoned);
         free(line);
     }

@@ -18,7 +18,7 @@ typedef struct timed {
 
 static void write_results(const timed *times, size_t count)
 {
-    char text[8000] = "", *line = results_header();
+    char text[8000] = "", *line = results_header(NULL);
     for (size_t i = 0; i <= count; i++) {
         text_append(text, sizeof text, "%s", line);
         free(line);

@@ -29,7 +29,7 @@ const char *save_rows(const char *path, results *r)
     FILE *const file = fopen(path, "w");
     require(file, "cannot write %s", path);
     for (size_t i = 0; i <= r->count; i++) {
-        char *const line = i ? results_line(&r->rows[i - 1]) : results_header();
+        char *const line = i ? results_line(&r->rows[i - 1]) : results_header(NULL);
         fputs(line, file);
         free(line);
     }

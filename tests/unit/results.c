@@ -147,7 +147,7 @@ static void a_line_cut_anywhere_is_named_and_left_out(void **state)
     (void)state;
     result_row row = made_up_row("ring", 8192, 1234.5);
     row.note = "a \"note\", quoted";
-    char *const header = results_header(), *const line = results_line(&row);
+    char *const header = results_header(NULL), *const line = results_line(&row);
     const int whole = (int)strlen(line) - 1;
     for (int length = 1; length <= whole; length++) {
         char *const text = text_format("%s%s%.*s", header, line, length, line);

@@ -75,7 +75,7 @@ static void judge_sweep(const results *r, counts *c)
     assert_ok(families_group(r, (axis){AXIS_BYTES, "bytes"}, false, &all, &error));
     const family *const f = all.items;
     bool has_loser = false;
-    for (const uint64_t *x = f->xs; x < f->xs + f->x_count; x++) {
+    for (const double *x = f->xs; x < f->xs + f->x_count; x++) {
         for (size_t i = 0; i < f->count; i++)
             has_loser |= !shares_lead(f, &f->curves[i], *x);
         c->sizes_won_by_first += clear_winner(f, *x) == f->curves;
