@@ -23,11 +23,11 @@ endfunction()
 fanout_descriptor_table(algorithm algorithm_table algos/*/*.c)
 fanout_descriptor_table(topology topology_table topo/kinds/*.c)
 fanout_header_table(header_table)
-fanout_embed_image(firmware_image ${PROJECT_SOURCE_DIR}/backends/epiphany/firmware/firmware.elf
-                   firmware_source)
-fanout_embed_image(self_test_image
-                   ${PROJECT_SOURCE_DIR}/backends/epiphany/self_test/routines/routines.elf
-                   self_test_source)
+fanout_embed(firmware_image epiphany_images
+             ${PROJECT_SOURCE_DIR}/backends/epiphany/firmware/firmware.elf)
+fanout_embed(self_test_image epiphany_images
+             ${PROJECT_SOURCE_DIR}/backends/epiphany/self_test/routines/routines.elf)
+fanout_embed_styles(page_parts)
 
 fanout_layer(base OBJECT internal ${header_table})
 fanout_layer(topo OBJECT base ${topology_table})
@@ -37,10 +37,10 @@ fanout_layer(algos OBJECT core ${algorithm_table})
 fanout_layer(engine STATIC algos)
 fanout_layer(tuning STATIC engine)
 fanout_layer(compat STATIC tuning)
-fanout_layer(backends STATIC compat ${firmware_source} ${self_test_source})
+fanout_layer(backends STATIC compat ${epiphany_images})
 fanout_layer(analysis STATIC backends)
 fanout_layer(synth STATIC analysis)
-fanout_layer(report STATIC synth)
+fanout_layer(report STATIC synth ${page_parts})
 fanout_layer(runners STATIC report)
 target_compile_definitions(fanout_base PRIVATE FANOUT_VERSION="${PROJECT_VERSION}")
 

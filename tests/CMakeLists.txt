@@ -45,8 +45,8 @@ function(add_cmocka_tests program source)
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-fanout_embed_image(cases_image ${CMAKE_CURRENT_SOURCE_DIR}/epiphany/cases/cases.elf cases_source)
-add_library(test_support STATIC ${support_sources} ${cases_source})
+fanout_embed(cases_image support_sources ${CMAKE_CURRENT_SOURCE_DIR}/epiphany/cases/cases.elf)
+add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 # Programs that the tests compile need the libraries' sanitizers.
 string(REGEX REPLACE "^(.+)$" "-fsanitize=\\1" sanitize_flag "${FANOUT_SANITIZE}")

@@ -2,6 +2,7 @@
 #ifndef BACKENDS_EPIPHANY_IMAGE_H
 #define BACKENDS_EPIPHANY_IMAGE_H
 
+#include "base/embedded.h"
 #include "base/error.h"
 
 #include <stdbool.h>
@@ -9,10 +10,7 @@
 #include <stdint.h>
 
 /* Images are built by the project itself, so their contents are trusted. */
-typedef struct image {
-    const unsigned char *bytes;
-    size_t length;
-} image;
+typedef embedded image;
 
 /* firmware/firmware.elf, which the build embeds. */
 extern const image firmware_image;
