@@ -45,6 +45,8 @@ typedef struct result_row {
     /* These are not columns. */
     const char *source;               /* the path that the row was read from */
     struct launch_medians *by_launch; /* NULL without launches_attach */
+    bool label_is_whole;              /* labels_apply gave one that stands for the parameters too */
+    bool is_labelled_built_in;        /* labels_apply gave a label to a built-in algorithm */
 } result_row;
 
 /* Rows with the texts that they point to. It starts zeroed. */

@@ -1,5 +1,6 @@
 #include "report/caption.h"
 
+#include "analysis/labels.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -142,7 +143,7 @@ caption caption_curve(const families *all, const family *f, const curve *c)
 {
     const caption machine = caption_machine(all, f, c);
     caption name = {""};
-    CAPTION_ADD(name, "%s", c->name);
+    CAPTION_ADD(name, "%s", row_shown_name(c->points->row, c->name).text);
     if (machine.text[0])
         CAPTION_ADD(name, " (%s)", machine.text);
     return name;

@@ -25,7 +25,7 @@ caption caption_setting(const families *all, const family *f);
 /* "shm, host, measured": how the curve's machine differs from others in the family, or "". */
 caption caption_machine(const families *all, const family *f, const curve *c);
 
-/* The curve's name, with its machine if the family has several. */
+/* The curve's name or label, with its machine if the family has several. */
 caption caption_curve(const families *all, const family *f, const curve *c);
 
 /* "COLLECTIVE on 16 PEs (sim, parallella, root 0), modelled" */

@@ -1,5 +1,7 @@
 #include "runners/results_arguments.h"
 
+#include "analysis/labels.h"
+
 #include <stdlib.h>
 
 void flush_warnings(strings *warnings)
@@ -7,6 +9,20 @@ void flush_warnings(strings *warnings)
     for (size_t i = 0; i < warnings->count; i++)
         warn_user("%s", warnings->items[i]);
     strings_free(warnings);
+}
+
+static fo_status apply_labels(const arguments *given, results_input *in, fo_error *error)
+{
+    strings labels = {0};
+    fo_status status = FO_OK;
+    for (size_t i = 0; status == FO_OK && argument_at(given, "label", i); i++)
+        status = ADD_MESSAGE(&labels, error, "%s", argument_at(given, "label", i));
+    if (status == FO_OK)
+        status = labels_apply(&labels, &in->read, &in->picked, error);
+    if (status == FO_BAD_INPUT)
+        error_locate(error, "--label");
+    strings_free(&labels);
+    return status;
 }
 
 fo_status read_input(const arguments *given, bool with_launches, results_input *in, fo_error *error)
@@ -25,5 +41,5 @@ fo_status read_input(const arguments *given, bool with_launches, results_input *
     const fo_status status = input_read(&given->operands, conditions, with_launches, in, error);
     flush_warnings(&in->read.warnings);
     free(conditions);
-    return status;
+    return status == FO_OK ? apply_labels(given, in, error) : status;
 }

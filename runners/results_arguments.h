@@ -11,8 +11,13 @@
             .repeats = true                                                                        \
     }
 
-/* Reads the operands, applies every --where, and prints the warnings. It refuses an --out that is
- * one of the operands' files. Free `in` whether or not this succeeds. */
+#define LABEL_FLAG                                                                                 \
+    {                                                                                              \
+        "label", "ALGORITHM=TEXT", "the name to show for an algorithm", .repeats = true            \
+    }
+
+/* Reads the operands, applies every --where and --label, and prints the warnings. It refuses an
+ * --out that is one of the operands' files. Free `in` whether or not this succeeds. */
 fo_status read_input(const arguments *given, bool with_launches, results_input *in,
                      fo_error *error);
 

@@ -11,6 +11,7 @@ static const flag FLAGS[] = {
     {"x", "AXIS", "bytes, pes, root, or a parameter such as segment",
      .default_value = "all that vary"},
     WHERE_FLAG,
+    LABEL_FLAG,
     {"format", "svg|png|pdf|text,...", "what to draw; text goes to stdout",
      .default_value = "svg,png"},
     {"out", "DIR", "the folder to draw in",

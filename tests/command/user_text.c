@@ -103,15 +103,17 @@ static void in_every_csv(void **state)
 static void in_plots(void **state)
 {
     (void)state;
-    const char *const text = succeed(
-        fanout("plot", FOLDER, "--where=pes=3", "--format=svg,png,pdf,text", "--out=@" ODD));
+    const char *const text =
+        succeed(fanout("plot", FOLDER, "--where=pes=3", "--format=svg,png,pdf,text", "--out=@" ODD,
+                       "--label=star=" ALGORITHM));
     assert_holds(text, "bcast on 3 PEs: modelled time");
     assert_holds(text, "sim, -`touch ran`$(touch ran)'\"a_b^c@d\\n%s%d&amp;");
     assert_holds(text, " =`touch ran`$(touch ran)'\"a_b^c@d\\n%s%d&amp;");
+    assert_holds(text, " @SUM(1)");
     assert_svg_shows("@" ODD "/bcast-latency.svg", ">" ALGORITHM "<");
     assert_svg_shows("@" ODD "/bcast-latency.svg", TOPOLOGY);
     succeed(fanout("fit", FOLDER, "--where=pes=3", "--plots=fit"));
-    assert_svg_shows("fit/fit-bcast-latency.svg", ALGORITHM " (fitted sim");
+    assert_svg_shows("fit/fit-bcast-latency.svg", "@SUM(1) (fitted sim");
 }
 
 /* Two roots make the map name each row in full. */
