@@ -139,14 +139,20 @@ caption caption_machine(const families *all, const family *f, const curve *c)
     return machine;
 }
 
-caption caption_curve(const families *all, const family *f, const curve *c)
+caption caption_curve_as(const char *algorithm, const families *all, const family *f,
+                         const curve *c)
 {
     const caption machine = caption_machine(all, f, c);
     caption name = {""};
-    CAPTION_ADD(name, "%s", row_shown_name(c->points->row, c->name).text);
+    CAPTION_ADD(name, "%s", algorithm);
     if (machine.text[0])
         CAPTION_ADD(name, " (%s)", machine.text);
     return name;
+}
+
+caption caption_curve(const families *all, const family *f, const curve *c)
+{
+    return caption_curve_as(row_shown_name(c->points->row, c->name).text, all, f, c);
 }
 
 caption caption_heading(const families *all, const family *f)

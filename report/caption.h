@@ -28,6 +28,10 @@ caption caption_machine(const families *all, const family *f, const curve *c);
 /* The curve's name or label, with its machine if the family has several. */
 caption caption_curve(const families *all, const family *f, const curve *c);
 
+/* The same under another name. CSV is for scripts, so it keeps the curve's own. */
+caption caption_curve_as(const char *algorithm, const families *all, const family *f,
+                         const curve *c);
+
 /* "COLLECTIVE on 16 PEs (sim, parallella, root 0), modelled" */
 caption caption_heading(const families *all, const family *f);
 

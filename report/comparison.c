@@ -81,7 +81,8 @@ static void add_rows(listing *l, const families *all, const family *f, bool as_c
     caption *const names = allocate(f->count, sizeof *names);
     l->lacks_memory |= !names;
     for (size_t i = 0; names && i < f->count; i++)
-        names[i] = caption_curve(all, f, &f->curves[i]);
+        names[i] = as_csv ? caption_curve_as(f->curves[i].name, all, f, &f->curves[i])
+                          : caption_curve(all, f, &f->curves[i]);
     for (const double *x = f->xs; names && x < f->xs + f->x_count; x++) {
         const result_row *const base = baseline ? curve_at(baseline, *x) : NULL;
         const curve *const winner = as_csv ? clear_winner(f, *x) : NULL;
