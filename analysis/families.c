@@ -67,13 +67,14 @@ static char *family_key(const grouping *g, const result_row *row, const char *ma
 {
     const axis_kind along = g->families->axis.kind;
     return text_format("F%zu\1%s\1%s\1%s\1%s\1%.*s\1%" PRIu64 "\1%" PRIu64 "\1%" PRIu64
-                       "\1%s\1%s\1%d\1%s\1%s",
+                       "\1%s\1%s\1%d\1%s\1%s\1%s",
                        g->parts ? g->parts[row - g->rows->rows] : 0, row->collective, row->type,
                        row->op, row->mode, set_length(g->details, row->set), row->set,
                        along == AXIS_PES ? 0 : row->pes, along == AXIS_ROOT ? 0 : row->root,
                        along == AXIS_BYTES ? 0 : row->bytes, g->overlay ? "" : machine, row->shares,
                        row->in_place, along == AXIS_SKEW ? skew_key(g, row->skew).text : row->skew,
-                       axis_other_costs(g->families->axis, row).text);
+                       axis_other_costs(g->families->axis, row).text,
+                       row->fixed_algorithm ? row->fixed_algorithm : "");
 }
 
 /* Frees `key`. A key not seen before gets `new_index`. Returns false without memory. */

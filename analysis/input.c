@@ -50,6 +50,8 @@ fo_status input_read(const strings *operands, const char *conditions, bool with_
 
 void results_input_free(results_input *in)
 {
+    fold_free(&in->fold);
+    results_free(&in->cases);
     results_free(&in->picked);
     launches_detach(&in->read);
     results_free(&in->read);

@@ -2,11 +2,15 @@
 #ifndef ANALYSIS_INPUT_H
 #define ANALYSIS_INPUT_H
 
-#include "analysis/results.h"
+#include "analysis/fold.h"
 
 typedef struct results_input {
     results read;   /* with the warnings about the files */
     results picked; /* the rows of `read` that meet the conditions */
+
+    /* If a command folds those rows, they move to `cases`, and `picked` gets their means. */
+    results cases;
+    fold fold;
 } results_input;
 
 /* FO_BAD_INPUT if `out`, which may be NULL, is a file of the results. They may have taken hours, so

@@ -47,6 +47,8 @@ typedef struct result_row {
     struct launch_medians *by_launch; /* NULL without launches_attach */
     bool label_is_whole;              /* labels_apply gave one that stands for the parameters too */
     bool is_labelled_built_in;        /* labels_apply gave a label to a built-in algorithm */
+    const char *fixed_algorithm;      /* NULL without rows_compare_by */
+    const struct folded_row *folded;  /* NULL unless fold_open made the row */
 } result_row;
 
 /* Rows with the texts that they point to. It starts zeroed. */

@@ -2,6 +2,7 @@
 
 #include "analysis/labels.h"
 #include "base/memory.h"
+#include "report/fold_caption.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -43,11 +44,13 @@ caption caption_subject(const families *all, const family *f)
     const result_row *const row = family_row(f);
     caption c = {""};
     CAPTION_ADD(c, "%s", row->collective);
-    if (all->axis.kind != AXIS_BYTES && row_has_data(row))
+    if (all->axis.kind != AXIS_BYTES && row_has_data(row) && !row_is_folded(row, "bytes"))
         CAPTION_ADD(c, " of %s", number_size(row->bytes).text);
-    if (row->op[0] && row_reduces(row))
-        CAPTION_ADD(c, " (%s %s)", row->type, row->op);
-    if (all->axis.kind != AXIS_PES)
+    if ((row->op[0] || (row->type[0] && row->folded)) && row_reduces(row))
+        CAPTION_ADD(c, " (%s%s%s)", row->type, row->type[0] && row->op[0] ? " " : "", row->op);
+    if (row->fixed_algorithm && row->fixed_algorithm[0])
+        CAPTION_ADD(c, " by %s", row->fixed_algorithm);
+    if (all->axis.kind != AXIS_PES && row->pes) /* it is 0 if it was folded or is compared */
         CAPTION_ADD(c, " on %" PRIu64 " PE%s", row->pes, row->pes == 1 ? "" : "s");
     return c;
 }
@@ -96,7 +99,7 @@ caption caption_setting(const families *all, const family *f)
     if (!f->differs.topology)
         add_topology(&c, f->curves, f->count);
     add_set(&c, f);
-    if (all->axis.kind != AXIS_ROOT && row_has_root(row))
+    if (all->axis.kind != AXIS_ROOT && row_has_root(row) && !row_lacks_root(row))
         add_item(&c, "root ", caption_x((axis){AXIS_ROOT, "root"}, (double)row->root).text, -1);
     add_item(&c, "shares ", row->shares, LONGEST_SHARES);
     if (strlen(row->shares) > LONGEST_SHARES)
@@ -108,6 +111,7 @@ caption caption_setting(const families *all, const family *f)
         add_item(&c, "", "in place", -1);
     if (strcmp(row->mode, "throughput") == 0)
         add_item(&c, "", "calls back to back", -1);
+    add_item(&c, "", caption_fold(f).text, -1);
     return c;
 }
 

@@ -1,5 +1,6 @@
 #include "report/table_notes.h"
 
+#include "analysis/fold.h"
 #include "base/memory.h"
 #include "report/caption.h"
 
@@ -56,9 +57,10 @@ static fo_status print_group(FILE *out, const char *label, const note_group *gro
     if (group->rows > 1)
         CAPTION_ADD(where, "%zu points, first ", group->rows);
     CAPTION_ADD(where, "%s", row->collective);
-    if (row_has_data(row))
+    if (row_has_data(row) && !row_is_folded(row, "bytes"))
         CAPTION_ADD(where, " of %s", number_size(row->bytes).text);
-    CAPTION_ADD(where, " on %" PRIu64 " PE%s", row->pes, row->pes == 1 ? "" : "s");
+    if (row->pes)
+        CAPTION_ADD(where, " on %" PRIu64 " PE%s", row->pes, row->pes == 1 ? "" : "s");
     if (row->root)
         CAPTION_ADD(where, ", root %" PRIu64, row->root);
     if (row->shares[0])

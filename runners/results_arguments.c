@@ -1,6 +1,7 @@
 #include "runners/results_arguments.h"
 
 #include "analysis/labels.h"
+#include "analysis/selection.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,46 @@ static fo_status apply_labels(const arguments *given, results_input *in, fo_erro
     return status;
 }
 
+/* All the rows that were read change too, since their order gives each curve its style. */
+static fo_status apply_by(const char *name, results_input *in, fo_error *error)
+{
+    fo_status status = name ? rows_compare_by(&in->picked, name, error) : FO_OK;
+    if (name && status == FO_OK)
+        status = rows_compare_by(&in->read, name, error);
+    if (status == FO_BAD_INPUT)
+        error_locate(error, "--by");
+    return status;
+}
+
+static fo_status read_fold_axes(const arguments *given, const results *r, fold_axes *axes,
+                                fo_error *error)
+{
+    TRY(fold_axes_read(r, argument(given, "over"), axes, error));
+    const char *const x = argument(given, "x");
+    if (x && fold_axes_have(axes, x))
+        return FAIL(error, FO_BAD_INPUT, "it folds %s, which --x needs", x);
+    if (!axes->count)
+        warn_user("--over: the rows do not vary in %s, so each mean is of one case",
+                  argument(given, "over"));
+    return FO_OK;
+}
+
+static fo_status apply_over(const arguments *given, results_input *in, fo_error *error)
+{
+    fold_axes axes;
+    fo_status status = read_fold_axes(given, &in->picked, &axes, error);
+    if (status != FO_OK) {
+        error_locate(error, "--over");
+        return status;
+    }
+    in->cases = in->picked;
+    in->picked = (results){0};
+    status = fold_open(&in->cases, &axes, &in->fold, &in->read.warnings, error);
+    flush_warnings(&in->read.warnings);
+    flush_warnings(&in->fold.means.warnings);
+    return status == FO_OK ? select_all(&in->fold.means, &in->picked, error) : status;
+}
+
 fo_status read_input(const arguments *given, bool with_launches, results_input *in, fo_error *error)
 {
     *in = (results_input){0};
@@ -41,5 +82,8 @@ fo_status read_input(const arguments *given, bool with_launches, results_input *
     const fo_status status = input_read(&given->operands, conditions, with_launches, in, error);
     flush_warnings(&in->read.warnings);
     free(conditions);
-    return status == FO_OK ? apply_labels(given, in, error) : status;
+    TRY(status);
+    TRY(apply_labels(given, in, error));
+    TRY(apply_by(argument(given, "by"), in, error));
+    return argument(given, "over") ? apply_over(given, in, error) : FO_OK;
 }

@@ -16,7 +16,19 @@
         "label", "ALGORITHM=TEXT", "the name to show for an algorithm", .repeats = true            \
     }
 
-/* Reads the operands, applies every --where and --label, and prints the warnings. It refuses an
+#define OVER_FLAG                                                                                  \
+    {                                                                                              \
+        "over", "AXIS,...", .help = "take geometric means over these axes, as in root,set"         \
+    }
+
+#define BY_FLAG                                                                                    \
+    {                                                                                              \
+        "by", "AXIS", "what to set side by side, such as set, skew or topology",                   \
+            .default_value = "algorithm"                                                           \
+    }
+
+/* Reads the operands, applies --where, --label, --by and --over, and prints the warnings. It
+ * refuses an
  * --out that is one of the operands' files. Free `in` whether or not this succeeds. */
 fo_status read_input(const arguments *given, bool with_launches, results_input *in,
                      fo_error *error);

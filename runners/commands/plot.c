@@ -11,11 +11,13 @@ static const flag FLAGS[] = {
     {"x", "AXIS", "bytes, pes, root, or a parameter such as segment",
      .default_value = "all that vary"},
     WHERE_FLAG,
+    OVER_FLAG,
+    BY_FLAG,
     LABEL_FLAG,
     {"format", "svg|png|pdf|text,...", "what to draw; text goes to stdout",
      .default_value = "svg,png"},
     {"out", "DIR", "the folder to draw in",
-     .default_value = "beside the results; ./plots for an overlay or with --where"},
+     .default_value = "beside the results; ./plots for an overlay or with --where, --over or --by"},
     {0},
 };
 
@@ -24,7 +26,8 @@ static char *choose_folder(const arguments *given)
 {
     if (argument(given, "out"))
         return strdup(argument(given, "out"));
-    if (given->operands.count > 1 || argument(given, "where"))
+    if (given->operands.count > 1 || argument(given, "where") || argument(given, "over") ||
+        argument(given, "by"))
         return strdup("plots");
     return operand_folder(given->operands.items[0]);
 }
