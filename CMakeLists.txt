@@ -22,9 +22,12 @@ target_include_directories(fanout_headers INTERFACE
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(fanout_headers PROPERTIES EXPORT_NAME headers)
 
+# Of the static layers below api/, the linker takes only the objects that it needs.
 add_library(fanout_library SHARED)
 add_library(fanout::fanout ALIAS fanout_library)
-target_link_libraries(fanout_library PRIVATE fanout_objects INTERFACE fanout_headers)
+target_link_libraries(fanout_library PRIVATE fanout_objects fanout_api INTERFACE fanout_headers)
+# A drop-in in the same program has copies of some fo_ functions, which must not replace these.
+target_link_options(fanout_library PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(fanout_library PROPERTIES OUTPUT_NAME fanout EXPORT_NAME fanout
                       VERSION ${PROJECT_VERSION} SOVERSION 0)
 

@@ -39,13 +39,14 @@ fanout_layer(tuning STATIC engine)
 fanout_layer(compat STATIC tuning)
 fanout_layer(backends STATIC compat ${epiphany_images})
 fanout_layer(analysis STATIC backends)
-fanout_layer(synth STATIC analysis)
+fanout_layer(api OBJECT analysis)
+fanout_layer(synth STATIC api)
 fanout_layer(report STATIC synth ${page_parts})
 fanout_layer(runners STATIC report)
 target_compile_definitions(fanout_base PRIVATE FANOUT_VERSION="${PROJECT_VERSION}")
 
-# The layers up to algos/ make libfanout. Plug-ins find its public names in the program or library
-# that loads them, so each of those takes all these objects, and not only the ones that it calls.
+# Plug-ins find the public names of the layers up to algos/ in the program or library that loads
+# them, so each of those takes all these objects, and not only the ones that it calls.
 add_library(fanout_objects INTERFACE)
 target_link_libraries(fanout_objects INTERFACE fanout_internal)
 foreach(layer base topo ops core algos)

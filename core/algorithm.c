@@ -22,6 +22,7 @@ struct algorithm {
     char *label, *label_without_data;
     const char *name;
     const algorithm_file *file; /* NULL for a built-in */
+    const void *callback;
     file_cache own_files;
     composition composed; /* zeroed unless it is made of others */
     unsigned collectives;
@@ -144,8 +145,9 @@ static fo_status set_up(algorithm *a, file_cache *files, const char *spec, const
         TRY(composition_open(files, spec, folder, &a->composed, error));
         return take_order_of_halves(a, error);
     }
-    TRY(algorithm_is_file(a->spec.name) ? attach_file(a, files, folder, error)
-                                        : attach_built_ins(a, error));
+    if (!a->callback)
+        TRY(algorithm_is_file(a->spec.name) ? attach_file(a, files, folder, error)
+                                            : attach_built_ins(a, error));
     if (check_loaded(a, NULL) != FO_OK)
         return FO_OK; /* its parameters are unknown, and each call will fail */
     for (size_t i = 0; i < a->spec.keys.count; i++)
@@ -156,15 +158,32 @@ static fo_status set_up(algorithm *a, file_cache *files, const char *spec, const
     return FO_OK;
 }
 
-fo_status algorithm_open_from(file_cache *files, const char *spec, const char *folder,
-                              algorithm **opened, fo_error *error)
+/* `a` is new, or NULL without memory. */
+static fo_status open_new(algorithm *a, file_cache *files, const char *spec, const char *folder,
+                          algorithm **opened, fo_error *error)
 {
-    algorithm *const a = allocate(1, sizeof *a);
     const fo_status status = a ? set_up(a, files, spec, folder, error) : FAIL_MEMORY(error);
     if (status != FO_OK)
         algorithm_close(a);
     *opened = status == FO_OK ? a : NULL;
     return status;
+}
+
+fo_status algorithm_open_from(file_cache *files, const char *spec, const char *folder,
+                              algorithm **opened, fo_error *error)
+{
+    return open_new(allocate(1, sizeof(algorithm)), files, spec, folder, opened, error);
+}
+
+fo_status algorithm_open_callback(const fo_algorithm *descriptor, const void *callback,
+                                  const char *spec, algorithm **opened, fo_error *error)
+{
+    algorithm *const a = allocate(1, sizeof *a);
+    if (a) {
+        a->callback = callback;
+        attach(a, descriptor);
+    }
+    return open_new(a, NULL, spec, NULL, opened, error);
 }
 
 fo_status algorithm_open(const char *spec, const char *folder, algorithm **opened, fo_error *error)
@@ -309,6 +328,7 @@ static fo_status record_focused(const algorithm *a, const request *r, context x,
     x.request = r;
     x.name = a->name;
     x.file = a->file;
+    x.callback = a->callback;
     x.kept_trees = parts ? &parts->trees : NULL;
     x.grid = &layout;
     x.fault = &fault;

@@ -21,6 +21,7 @@ typedef struct fo_context {
     const request *request;
     const char *name;
     const struct algorithm_file *file; /* NULL for a built-in */
+    const void *callback;              /* of algorithm_open_callback, or NULL */
     uint32_t max_steps;                /* 0 for MAX_STEPS */
     const int *focus;                  /* if not NULL, record only what this PE needs to run */
     double *estimate;          /* if not NULL, receives the estimated length; no step is stored */

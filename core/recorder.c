@@ -118,7 +118,8 @@ static void append(fo_schedule *s, const step *st)
     else if (!RESERVE(out->steps, s->capacity, (size_t)s->length + 1))
         out_of_memory(s);
     if (context_halts(s->context)) {
-        if (error->status == FO_TOO_LARGE)
+        /* A program's callback may have frames of C++ or Python, which longjmp must not cross. */
+        if (error->status == FO_TOO_LARGE && !s->context->callback)
             longjmp(*s->exit_jump, 1);
         return;
     }

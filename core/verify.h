@@ -4,14 +4,11 @@
 #define CORE_VERIFY_H
 
 #include "core/schedule.h"
+#include "fanout/recording.h"
 
-typedef struct verdict {
-    /* Every result has its operands in PE order, in some bracketing, so the operator need not
-     * commute. This is true if nothing is combined. */
-    bool in_order;
-} verdict;
+typedef fo_verdict verdict;
 
 /* FO_WRONG, with a counterexample, or FO_TOO_LARGE past a limit. `v` may be NULL. */
-fo_status schedule_verify(const schedule *s, verdict *v, fo_error *error);
+fo_status schedule_verify(const schedule *s, fo_verdict *v, fo_error *error);
 
 #endif

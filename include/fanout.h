@@ -6,6 +6,7 @@
 #include "fanout/algorithm.h"
 #include "fanout/error.h"
 #include "fanout/ops.h"
+#include "fanout/recording.h"
 #include "fanout/topology.h"
 
 #endif

@@ -116,12 +116,17 @@ static fo_status load_plugin(const plugin_request *o, fo_error *error)
     return open_network(o->topology, o->argument, o->options, error);
 }
 
+static fo_status load_valid_plugin(const plugin_request *o, fo_error *error)
+{
+    TRY(load_plugin(o, error));
+    return topology_validate(o->topology, error);
+}
+
 static fo_status try_plugin(void *argument, FILE *reply, fo_error *error)
 {
     (void)reply;
     const plugin_request *const o = argument;
-    TRY(load_plugin(o, error));
-    TRY(topology_validate(o->topology, error));
+    TRY(load_valid_plugin(o, error));
     topology_close(o->topology);
     return FO_OK;
 }
@@ -136,6 +141,8 @@ static fo_status open_plugin(const char *spec, size_t length, plugin_request *o,
     free(name);
     free(path);
     TRY(status);
+    if (o->options->in_process)
+        return load_valid_plugin(o, error);
     const isolated_job trial = {.name = "the plug-in",
                                 .work = try_plugin,
                                 .argument = o,

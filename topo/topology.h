@@ -63,6 +63,7 @@ typedef struct topology_options {
     const fo_costs *costs; /* overrides, as topo/costs.h reads them, or NULL */
     const link_costs *link_costs; /* those of classes and of single links, or NULL */
     int pes_per_node;             /* the PEs of each host of slurm: and ibnet:; 0 for 1 */
+    bool in_process; /* do not fork to validate a plug-in, as a process with threads must not */
 } topology_options;
 
 /* Opens NAME[:ARGUMENT], a graph file, or a plug-in, which is validated in a forked child first.

@@ -99,7 +99,7 @@ static fo_status record(const plan_builder *d, const algorithm *a, schedule *s, 
 {
     const fo_mpi_call *const c = d->call;
     const request r = {c->collective, &d->members.set, c->root, c->count, element_size_of(c), NULL};
-    verdict v;
+    fo_verdict v;
     if (!c->op || c->op->commutative)
         return algorithm_record_for(a, &r, d->members.rank, s, error);
     TRY(algorithm_record(a, &r, s, error));

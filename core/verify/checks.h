@@ -16,7 +16,7 @@ fo_status find_early_put(const ordering *o, const uint32_t *needs, uint32_t *ear
 /* No PE returns before all have entered. */
 fo_status check_entries(const ordering *o, fo_error *error);
 
-/* Every result is what `source_of` says. Clears `in_order` if some operands are out of PE order. */
-fo_status check_contents(const ordering *o, bool *in_order, fo_error *error);
+/* Every result is what `source_of` says. It also finds the verdict's `in_order`. */
+fo_status check_contents(const ordering *o, fo_error *error);
 
 #endif

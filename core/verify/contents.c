@@ -76,30 +76,31 @@ static fo_status perform(symbolic_state *m, int pe, uint32_t index, fo_error *er
     return FO_OK;
 }
 
-/* Checks a run of a result. The message is to follow "dst[0:8] of PE 3", and `fault` gets its
- * title. */
+/* Checks a run of a result. The message is to follow "dst[0:8] of PE 3", and the verdict gets
+ * the fault and the step. */
 static fo_status check_value(symbolic_state *m, fo_range where, span_value value,
-                             element_source source, const char **fault, fo_error *error)
+                             element_source source, fo_error *error)
 {
     const term x = term_at(&m->terms, value.id);
-    *fault =
+    fo_verdict *const v = m->terms.verdict;
+    v->fault =
         x.kind == UNWRITTEN || x.kind == UNWRITTEN_READ ? "unwritten result" : "misplaced data";
     if (x.kind == UNWRITTEN)
         return FAIL(error, FO_WRONG, "is never written: no put, copy or combine reaches it.");
     if (x.kind == UNWRITTEN_READ)
         return FAIL(error, FO_WRONG, "comes from %s, which reads memory that nothing has written.",
-                    step_citation(m->schedule, x.step).text);
+                    verdict_cite(v, m->schedule, x.step).text);
     if (x.kind == MIXED_ELEMENTS)
         return FAIL(error, FO_WRONG,
                     "comes from %s, whose operands hold different elements of the vector.",
-                    step_citation(m->schedule, x.step).text);
+                    verdict_cite(v, m->schedule, x.step).text);
     const size_t first = where.first + (size_t)value.shift;
     if (first != source.first)
         return FAIL(error, FO_WRONG,
                     "holds elements %zu to %zu of the input, not %zu to %zu: some step on the way "
                     "has the wrong offset.",
                     first, first + where.count - 1, source.first, source.first + where.count - 1);
-    return term_check_inputs(&m->terms, value.id, source.first_pe, source.end_pe, fault, error);
+    return term_check_inputs(&m->terms, value.id, source.first_pe, source.end_pe, error);
 }
 
 /* The last step to write an element, or NO_STEP. This scans every step, so only errors use it. */
@@ -116,9 +117,9 @@ static uint32_t last_writer(const ordering *o, int pe, size_t element)
     return writer;
 }
 
-static fo_status check_result(symbolic_state *m, const ordering *o, int pe, bool *in_order,
-                              fo_error *error)
+static fo_status check_result(symbolic_state *m, const ordering *o, int pe, fo_error *error)
 {
+    fo_verdict *const v = o->verdict;
     const request *const r = &m->schedule->request;
     const collective_descriptor *const d = collective_of(r->collective);
     for (size_t at = 0, end; at < request_extent(r, pe, FO_DST); at = end) {
@@ -128,31 +129,33 @@ static fo_status check_result(symbolic_state *m, const ordering *o, int pe, bool
         const span_value on_pe_0 =
             d->has_identical_results ? spans_get(&m->pool, map_of(m, 0, FO_DST), at, &end) : value;
         const fo_range where = {FO_DST, at, end - at};
-        const char *fault;
         fo_error cause;
-        fo_status status = check_value(m, where, value, source, &fault, &cause);
+        fo_status status = check_value(m, where, value, source, &cause);
         if (status == FO_OK && value.id != on_pe_0.id) {
-            fault = "PEs disagree";
+            v->fault = "PEs disagree";
             status = FAIL(&cause, FO_WRONG,
                           "groups the inputs differently from PE 0, so floating-point results "
                           "can differ. Combine in one order on all PEs, or on one and send it.");
         }
-        *in_order &= value.flag;
+        v->in_order &= value.flag;
         if (status == FO_OK)
             continue;
         if (status != FO_WRONG)
             return FAIL(error, status, "%s", cause.text);
-        fo_fail(error, status, "%s: %s of PE %d %s", fault, range_text(where).text, pe, cause.text);
+        v->pe = pe;
+        v->range = where;
+        fo_fail(error, status, "%s: %s of PE %d %s", v->fault, range_text(where).text, pe,
+                cause.text);
         const uint32_t writer = last_writer(o, pe, at);
         if (writer != NO_STEP && writer != term_at(&m->terms, value.id).step)
             error_append(error, "\n  It was last written by %s.",
-                         step_citation(m->schedule, writer).text);
+                         verdict_cite(v, m->schedule, writer).text);
         return status;
     }
     return FO_OK;
 }
 
-static fo_status run(symbolic_state *m, const ordering *o, bool *in_order, fo_error *error)
+static fo_status run(symbolic_state *m, const ordering *o, fo_error *error)
 {
     const request *const r = &m->schedule->request;
     for (int pe = 0; pe < r->set->size; pe++) {
@@ -165,16 +168,16 @@ static fo_status run(symbolic_state *m, const ordering *o, bool *in_order, fo_er
             TRY(perform(m, b->pe, i, error));
     for (int pe = 0; pe < r->set->size; pe++)
         if (request_has_result(r, pe))
-            TRY(check_result(m, o, pe, in_order, error));
+            TRY(check_result(m, o, pe, error));
     return FO_OK;
 }
 
-fo_status check_contents(const ordering *o, bool *in_order, fo_error *error)
+fo_status check_contents(const ordering *o, fo_error *error)
 {
     symbolic_state m = {.schedule = o->schedule,
-                        .terms = {.schedule = o->schedule},
+                        .terms = {.schedule = o->schedule, .verdict = o->verdict},
                         .maps = allocate(2 * (size_t)schedule_pes(o->schedule), sizeof(span_map))};
-    const fo_status status = m.maps ? run(&m, o, in_order, error) : FAIL_MEMORY(error);
+    const fo_status status = m.maps ? run(&m, o, error) : FAIL_MEMORY(error);
     terms_free(&m.terms);
     free(m.pool.words);
     free(m.maps);

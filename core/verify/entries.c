@@ -10,6 +10,7 @@ static const uint64_t MAX_MERGED_INTERVALS = UINT64_C(1) << 32;
 
 typedef struct entry_check {
     const schedule *schedule;
+    fo_verdict *verdict;
     uint64_t merged_intervals;
 } entry_check;
 
@@ -80,10 +81,12 @@ static fo_status at_end(void *user, int pe, const knowledge *own, fo_error *erro
         return FO_OK;
     const int unknown_pe = known.next[0] > 0 ? 0 : known.next[1];
     const schedule *const s = c->schedule;
+    c->verdict->fault = "early exit";
+    c->verdict->pe = pe;
     fo_fail(error, FO_WRONG, "early exit: PE %d can leave the %s before PE %d has entered", pe,
             collective_name(s->request.collective), unknown_pe);
     if (s->start[pe + 1] > s->start[pe])
-        error_append(error, ", after %s", step_citation(s, s->start[pe + 1] - 1).text);
+        error_append(error, ", after %s", verdict_cite(c->verdict, s, s->start[pe + 1] - 1).text);
     error_append(error, ". No chain of signals and waits leads from PE %d to PE %d.", unknown_pe,
                  pe);
     return FO_WRONG;
@@ -91,7 +94,7 @@ static fo_status at_end(void *user, int pe, const knowledge *own, fo_error *erro
 
 fo_status check_entries(const ordering *o, fo_error *error)
 {
-    entry_check c = {.schedule = o->schedule};
+    entry_check c = {.schedule = o->schedule, .verdict = o->verdict};
     return happens_before_propagate(
         o, &(happens_before){.merge = merge, .at_end = at_end, .user = &c}, error);
 }

@@ -27,24 +27,36 @@ text_buffer step_citation(const schedule *s, uint32_t index)
     return p;
 }
 
-static fo_status report_unmatched(const schedule *s, const channel_index *channels, uint32_t index,
+text_buffer verdict_cite(fo_verdict *v, const schedule *s, uint32_t index)
+{
+    const int pe = step_owner(s, index);
+    if (v->step_count < LENGTH(v->steps))
+        v->steps[v->step_count++] = (fo_step_id){pe, index - s->start[pe]};
+    return step_citation(s, index);
+}
+
+static fo_status report_unmatched(const ordering *o, const channel_index *channels, uint32_t index,
                                   fo_error *error)
 {
+    const schedule *const s = o->schedule;
     const step *const st = &s->steps[index];
-    const int pe = step_owner(s, index);
+    const bool waits = st->kind == STEP_WAIT;
+    fo_verdict *const v = o->verdict;
+    const int pe = v->pe = step_owner(s, index);
+    v->fault = st->kind == STEP_PUT ? "put with no signal" : waits ? "deadlock" : "leftover signal";
+    const text_buffer cited = verdict_cite(v, s, index);
     if (st->kind == STEP_PUT)
         return FAIL(error, FO_WRONG,
-                    "put with no signal: %s is followed by no signal to PE %d, so nothing shows "
+                    "%s: %s is followed by no signal to PE %d, so nothing shows "
                     "that it has landed. Signal PE %d after it, and wait there.",
-                    step_citation(s, index).text, st->peer, st->peer);
+                    v->fault, cited.text, st->peer, st->peer);
     uint32_t uses[STEP_KINDS] = {0};
     for (uint32_t i = 0; i < schedule_length(s); i++)
         if (step_has_peer(&s->steps[i]) && channels->of_step[i] == channels->of_step[index])
             uses[s->steps[i].kind]++;
-    const bool waits = st->kind == STEP_WAIT;
     return FAIL(error, FO_WRONG,
                 "%s: %s %s. PE %d signals PE %d %u time%s, and PE %d waits for it %u time%s.",
-                waits ? "deadlock" : "leftover signal", step_citation(s, index).text,
+                v->fault, cited.text,
                 waits ? "never returns"
                       : "is never consumed, and would release a wait of the next call",
                 waits ? st->peer : pe, waits ? pe : st->peer, uses[STEP_SIGNAL],
@@ -99,7 +111,7 @@ static fo_status match(const ordering *o, const channel_index *channels, uint32_
     const uint32_t offender = bare_put != NO_STEP    ? bare_put
                               : unmatched != NO_STEP ? unmatched
                                                      : leftover;
-    return offender == NO_STEP ? FO_OK : report_unmatched(s, channels, offender, error);
+    return offender == NO_STEP ? FO_OK : report_unmatched(o, channels, offender, error);
 }
 
 /* Every blocked PE waits for another blocked one, so following the waits leads into a cycle. */
@@ -115,11 +127,12 @@ static fo_status report_deadlock(const ordering *o, const uint32_t *next, int pe
         length++;
     }
     fo_fail(error, FO_WRONG, "deadlock: %d PEs wait for one another in a cycle.", length);
-    pe = lowest;
+    o->verdict->fault = "deadlock";
+    o->verdict->pe = pe = lowest;
     for (int i = 0; i < MIN(length, MAX_SHOWN); i++) {
         const int awaited = s->steps[next[pe]].peer;
         error_append(error, "\n  %s needs the signal at %s, which is stuck behind a wait;",
-                     step_citation(s, next[pe]).text,
+                     verdict_cite(o->verdict, s, next[pe]).text,
                      step_place(s, awaited, o->partner[next[pe]]).text);
         pe = awaited;
     }
@@ -177,9 +190,9 @@ static fo_status find_partners(ordering *o, fo_error *error)
     return status;
 }
 
-fo_status ordering_find(const schedule *s, ordering *o, fo_error *error)
+fo_status ordering_find(const schedule *s, fo_verdict *v, ordering *o, fo_error *error)
 {
-    *o = (ordering){.schedule = s};
+    *o = (ordering){.schedule = s, .verdict = v};
     o->outline = allocate(schedule_length(s), sizeof *o->outline);
     if (!o->outline)
         return FAIL_MEMORY(error);

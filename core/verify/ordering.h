@@ -3,6 +3,7 @@
 #define CORE_VERIFY_ORDERING_H
 
 #include "core/schedule.h"
+#include "fanout/recording.h"
 
 #define NO_STEP UINT32_MAX
 
@@ -21,6 +22,7 @@ _Static_assert(STEP_KINDS <= 1 << 3 && MAX_PES <= 1 << 29, "a step must fit its 
 
 typedef struct ordering {
     const schedule *schedule;
+    fo_verdict *verdict;   /* where the checks put their counterexample */
     step_outline *outline; /* by step */
 
     /* By step: a wait's signal, a signal's wait, and the wait by which a put has landed. */
@@ -32,7 +34,7 @@ typedef struct ordering {
 
 /* FO_WRONG for a put without a signal, unmatched signals or waits, or a deadlock. Free `o` whether
  * or not this succeeds. */
-fo_status ordering_find(const schedule *s, ordering *o, fo_error *error);
+fo_status ordering_find(const schedule *s, fo_verdict *v, ordering *o, fo_error *error);
 
 void ordering_free(ordering *o);
 
@@ -41,5 +43,8 @@ int step_owner(const schedule *s, uint32_t index);
 
 /* "PE 3, step 2 (wait for PE 1)" */
 text_buffer step_citation(const schedule *s, uint32_t index);
+
+/* Adds a step to the counterexample, if it has room, and returns the step's citation. */
+text_buffer verdict_cite(fo_verdict *v, const schedule *s, uint32_t index);
 
 #endif

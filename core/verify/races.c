@@ -189,9 +189,12 @@ static fo_status report_race(const race_check *v, const put_record *p, fo_error 
     const size_t end = MIN(shared.first + shared.count, conflict->first[which] + conflict->count);
     shared.first = MAX(shared.first, conflict->first[which]);
     shared.count = end - shared.first;
+    fo_verdict *const found = v->ordering->verdict;
+    *found = (fo_verdict){.fault = "race", .pe = receiver, .range = shared};
+    const text_buffer cited_put = verdict_cite(found, s, put);
     fo_fail(error, FO_WRONG, "race on %s of PE %d:\n  %s can land before or after\n  %s %s it.\n  ",
-            range_text(shared).text, receiver, step_citation(s, put).text,
-            step_citation(s, p->conflict).text, which == TO ? "writes" : "reads");
+            range_text(shared).text, receiver, cited_put.text,
+            verdict_cite(found, s, p->conflict).text, which == TO ? "writes" : "reads");
     error_append(error, "The put is only known to have landed at %s. ",
                  step_place(s, receiver, v->ordering->partner[put]).text);
     if (is_local)

@@ -93,7 +93,7 @@ static fo_status report_doubled(const term_table *t, uint32_t number, int pe, fo
     free(times);
     return FAIL(error, FO_WRONG,
                 "counts the input of PE %d twice or more: both operands of %s hold it.", pe,
-                step_citation(t->schedule, x.step).text);
+                verdict_cite(t->verdict, t->schedule, x.step).text);
 }
 
 static fo_status report_missing(const term_table *t, uint32_t number, int first_pe, int missing,
@@ -110,7 +110,8 @@ static fo_status report_missing(const term_table *t, uint32_t number, int first_
     if (x.kind == INPUT)
         error_append(error, ": it is only the input of PE %d.", x.lowest);
     else
-        error_append(error, ": it is the result of %s.", step_citation(t->schedule, x.step).text);
+        error_append(error, ": it is the result of %s.",
+                     verdict_cite(t->verdict, t->schedule, x.step).text);
     return FO_WRONG;
 }
 
@@ -126,11 +127,11 @@ static fo_status report_foreign(term x, int first_pe, int end_pe, fo_error *erro
 }
 
 fo_status term_check_inputs(term_table *t, uint32_t number, int first_pe, int end_pe,
-                            const char **fault, fo_error *error)
+                            fo_error *error)
 {
     const term whole = term_at(t, number);
     if (whole.lowest < first_pe || whole.highest >= end_pe) {
-        *fault = whole.kind == INPUT ? "misplaced data" : "extra contribution";
+        t->verdict->fault = whole.kind == INPUT ? "misplaced data" : "extra contribution";
         return report_foreign(whole, first_pe, end_pe, error);
     }
     int missing = end_pe - first_pe;
@@ -150,7 +151,7 @@ fo_status term_check_inputs(term_table *t, uint32_t number, int first_pe, int en
             t->stack[depth++] = x.operands[1];
             t->stack[depth++] = x.operands[0];
         } else if (t->last_counted[x.lowest] == t->traversals) {
-            *fault = "doubled contribution";
+            t->verdict->fault = "doubled contribution";
             return report_doubled(t, number, x.lowest, error);
         } else {
             t->last_counted[x.lowest] = t->traversals;
@@ -158,7 +159,7 @@ fo_status term_check_inputs(term_table *t, uint32_t number, int first_pe, int en
         }
     }
     if (missing) {
-        *fault = "missing contribution";
+        t->verdict->fault = "missing contribution";
         return report_missing(t, number, first_pe, missing, error);
     }
     term *const checked = &t->computed[number - first_computed(t)];

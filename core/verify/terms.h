@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "core/schedule.h"
+#include "fanout/recording.h"
 
 /* Term 0 is memory that nothing has written. */
 typedef enum term_kind {
@@ -27,9 +28,10 @@ typedef struct term {
     int run_first, run_length;
 } term;
 
-/* A table starts with `schedule` set and the rest zeroed. */
+/* A table starts with `schedule` and `verdict` set and the rest zeroed. */
 typedef struct term_table {
     const schedule *schedule;
+    fo_verdict *verdict;
     term *computed;
     size_t count, capacity;
     numbering keys; /* of the terms that are no other's `first_use` */
@@ -77,10 +79,10 @@ fo_status term_poison(term_table *t, term_kind kind, uint32_t index, uint32_t *n
                       fo_error *error);
 
 /* FO_WRONG unless the term holds the inputs of PEs `first_pe` to below `end_pe`, once each, and no
- * other. The message is a predicate such as "lacks the input of PE 3", and `fault` gets its
- * title. */
+ * other. The message is a predicate such as "lacks the input of PE 3", and the verdict gets the
+ * fault and the step. */
 fo_status term_check_inputs(term_table *t, uint32_t number, int first_pe, int end_pe,
-                            const char **fault, fo_error *error);
+                            fo_error *error);
 
 void terms_free(term_table *t);
 

@@ -31,7 +31,7 @@ static void write_edge(const flow *pair, int order, FILE *out)
 
 void write_dot(const schedule_view *view, FILE *out)
 {
-    const request *const r = &view->schedule.request;
+    const request *const r = &view->recording.schedule.request;
     fputs("// format: fanout-dot/1\ndigraph schedule {\n  label=", out);
     write_quoted(schedule_view_title(view).text, out);
     fputs(";\n  labelloc=t;\n  fontname=Helvetica;\n"

@@ -53,8 +53,8 @@ static void write_calc(chain *c, double time_us)
 
 static void write_rank(const schedule_view *view, int pe, FILE *out)
 {
-    const schedule *const s = &view->schedule;
-    const traffic *const t = &view->traffic;
+    const schedule *const s = &view->recording.schedule;
+    const traffic *const t = &view->recording.traffic;
     const fo_costs *const costs = &s->request.set->topology->network.costs;
     chain c = {.out = out};
     fprintf(out, "\nrank %d {\n", pe);
@@ -82,14 +82,14 @@ static void write_rank(const schedule_view *view, int pe, FILE *out)
 
 void write_goal(const schedule_view *view, FILE *out)
 {
-    const fo_costs *const costs = &view->schedule.request.set->topology->network.costs;
+    const fo_costs *const costs = &view->recording.schedule.request.set->topology->network.costs;
     const double gbs = end_to_end_gbs(costs, costs->bandwidth_gbs);
     fprintf(out,
             "num_ranks %d\n\n// format: fanout-goal/1\n"
             "// Times are picoseconds. One hop of this topology is nearest to:\n"
             "// LogGOPSim -L %.0f -o %.0f -g 0 -G %.0f -O 0\n",
-            schedule_pes(&view->schedule), costs->latency_us * PICOSECONDS_PER_US,
+            schedule_pes(&view->recording.schedule), costs->latency_us * PICOSECONDS_PER_US,
             costs->overhead_us * PICOSECONDS_PER_US, transfer_us(1, gbs) * PICOSECONDS_PER_US);
-    for (int pe = 0; pe < schedule_pes(&view->schedule); pe++)
+    for (int pe = 0; pe < schedule_pes(&view->recording.schedule); pe++)
         write_rank(view, pe, out);
 }

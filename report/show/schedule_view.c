@@ -6,30 +6,29 @@
 
 fo_status schedule_view_find_traffic(schedule_view *view, fo_error *error)
 {
-    TRY(traffic_find(&view->schedule, &view->traffic, error));
-    return flows_by_pair(&view->traffic, &view->pairs, error);
+    TRY(recording_find_traffic(&view->recording, error));
+    return flows_by_pair(&view->recording.traffic, &view->pairs, error);
 }
 
 fo_status schedule_view_simulate(schedule_view *view, fo_error *error)
 {
-    TRY(timing_find(&view->schedule, view->op, &view->traffic, &view->timing, error));
-    TRY(flows_by_link(&view->traffic, view->schedule.request.set, &view->links, error));
-    return bound_find(&view->schedule.request, &view->bound, error);
+    double time_us;
+    const fo_link_load *loads;
+    TRY(fo_simulate(&view->recording, &time_us, error));
+    TRY(fo_link_loads(&view->recording, &loads, error));
+    return fo_lower_bound(&view->recording, &time_us, NULL, error);
 }
 
 void schedule_view_free(schedule_view *view)
 {
-    schedule_free(&view->schedule);
-    traffic_free(&view->traffic);
+    recording_clear(&view->recording);
     flows_free(&view->pairs);
-    timing_free(&view->timing);
-    flows_free(&view->links);
 }
 
 caption schedule_view_title(const schedule_view *view)
 {
     enum { MAX_SHARES_SHOWN = 16 };
-    const request *const r = &view->schedule.request;
+    const request *const r = &view->recording.schedule.request;
     caption title = {""};
     CAPTION_ADD(title, "%.150s: %s", view->label, collective_name(r->collective));
     if (collective_has_data(r->collective))

@@ -2,33 +2,21 @@
 #ifndef REPORT_SHOW_SCHEDULE_VIEW_H
 #define REPORT_SHOW_SCHEDULE_VIEW_H
 
-#include "analysis/bound.h"
-#include "analysis/critical_path.h"
-#include "analysis/flows.h"
-#include "core/verify.h"
-#include "fanout/ops.h"
+#include "api/recording.h"
 #include "report/caption.h"
 
 /* A view starts zeroed. */
 typedef struct schedule_view {
     const char *label;            /* the algorithm's */
     const char *type, *operation; /* NULL unless it reduces */
-    const fo_op *op;
-    schedule schedule;
-    verdict verdict;
-    traffic traffic;
+    fo_recording recording;
     flows pairs;
-
-    /* Set by schedule_view_simulate. */
-    timing timing;
-    flows links;
-    bound bound;
 } schedule_view;
 
 /* Finds the traffic and the pairs. The schedule may be wrong. */
 fo_status schedule_view_find_traffic(schedule_view *view, fo_error *error);
 
-/* Finds the rest, after the traffic. The schedule must be verified. */
+/* Finds the recording's timing, links and bound. A wrong schedule is FO_WRONG. */
 fo_status schedule_view_simulate(schedule_view *view, fo_error *error);
 
 void schedule_view_free(schedule_view *view);

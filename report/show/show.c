@@ -5,7 +5,7 @@
 
 static void write_json(const schedule_view *view, FILE *out)
 {
-    schedule_write_json(&view->schedule, out);
+    schedule_write_json(&view->recording.schedule, out);
 }
 
 const char *const SHOW_FORMAT_NAMES[] = {"summary", "text", "json", "dot", "goal"};

@@ -5,7 +5,7 @@
 
 void write_steps(const schedule_view *view, FILE *out)
 {
-    const schedule *const s = &view->schedule;
+    const schedule *const s = &view->recording.schedule;
     fprintf(out, "%s\n", schedule_view_title(view).text);
     for (int pe = 0; pe < schedule_pes(s); pe++) {
         fprintf(out, "\nPE %d", pe);

@@ -10,19 +10,19 @@ enum { MAX_SEGMENTS = 16, END_SEGMENTS = 6 };
 
 static void write_counts(const schedule_view *view, FILE *out)
 {
-    const schedule *const s = &view->schedule;
+    const schedule *const s = &view->recording.schedule;
     uint32_t signals = 0;
-    for (uint32_t i = 0; i < view->traffic.count; i++)
-        signals += !view->traffic.messages[i].bytes;
+    for (uint32_t i = 0; i < view->recording.traffic.count; i++)
+        signals += !view->recording.traffic.messages[i].bytes;
     size_t scratch = 0;
     for (int pe = 0; pe < schedule_pes(s); pe++)
         scratch = MAX(scratch, s->scratch[pe]);
-    fprintf(out, "rounds         %" PRIu32 "\n", view->traffic.rounds);
-    fprintf(out, "messages       %" PRIu32, view->traffic.count);
+    fprintf(out, "rounds         %" PRIu32 "\n", view->recording.traffic.rounds);
+    fprintf(out, "messages       %" PRIu32, view->recording.traffic.count);
     if (signals)
         fprintf(out, " (%" PRIu32 " without data)", signals);
-    fprintf(out, "\nbytes          %" PRIu64 " (%s)\n", view->traffic.bytes,
-            number_size(view->traffic.bytes).text);
+    fprintf(out, "\nbytes          %" PRIu64 " (%s)\n", view->recording.traffic.bytes,
+            number_size(view->recording.traffic.bytes).text);
     fprintf(out, "scratch        %s%s\n",
             number_size((uint64_t)scratch * s->request.element_size).text,
             scratch ? " on the PE that needs most" : "");
@@ -30,8 +30,8 @@ static void write_counts(const schedule_view *view, FILE *out)
 
 static void write_busiest(const schedule_view *view, FILE *out)
 {
-    const flow *const link = flows_busiest(&view->links);
-    const int pes = view->schedule.request.set->topology->network.pes;
+    const flow *const link = flows_busiest(&view->recording.links);
+    const int pes = view->recording.schedule.request.set->topology->network.pes;
     if (!link) {
         fputs("busiest link   none is used\n", out);
         return;
@@ -41,17 +41,18 @@ static void write_busiest(const schedule_view *view, FILE *out)
             link->to, number_size(link->bytes).text, link->messages,
             link->messages == 1 ? "" : "s");
     if (link->busy_us > 0)
-        fprintf(out, ", busy %.3g%% of the time", 100 * link->busy_us / view->timing.time_us);
+        fprintf(out, ", busy %.3g%% of the time",
+                100 * link->busy_us / view->recording.timing.time_us);
     fputc('\n', out);
 }
 
 static void write_times(const schedule_view *view, FILE *out)
 {
-    fprintf(out, "modelled time  %.6g us\n", view->timing.time_us);
-    fprintf(out, "lower bound    %.6g us", view->bound.time_us);
-    if (view->bound.argument)
-        fprintf(out, " (%s)\ngap            %.2f times the bound", view->bound.argument,
-                view->timing.time_us / view->bound.time_us);
+    fprintf(out, "modelled time  %.6g us\n", view->recording.timing.time_us);
+    fprintf(out, "lower bound    %.6g us", view->recording.bound.time_us);
+    if (view->recording.bound.argument)
+        fprintf(out, " (%s)\ngap            %.2f times the bound", view->recording.bound.argument,
+                view->recording.timing.time_us / view->recording.bound.time_us);
     fputc('\n', out);
 }
 
@@ -69,7 +70,7 @@ static void write_parts(const timing *t, FILE *out)
 
 static void write_path(const schedule_view *view, FILE *out)
 {
-    const timing *const t = &view->timing;
+    const timing *const t = &view->recording.timing;
     fprintf(out, "\ncritical path (modelled)\n");
     write_parts(t, out);
     fprintf(out, "\n  %10s %10s\n", "from us", "to us");
@@ -81,8 +82,8 @@ static void write_path(const schedule_view *view, FILE *out)
         }
         const path_segment *const seg = &t->path[i];
         fprintf(out, "  %10.6g %10.6g  %s: %s%s\n", seg->begin_us, seg->end_us,
-                step_place(&view->schedule, seg->pe, seg->step).text,
-                step_text(&view->schedule.steps[seg->step]).text,
+                step_place(&view->recording.schedule, seg->pe, seg->step).text,
+                step_text(&view->recording.schedule.steps[seg->step]).text,
                 seg->follows_message ? ", until it lands" : "");
     }
 }
@@ -90,13 +91,14 @@ static void write_path(const schedule_view *view, FILE *out)
 void write_summary(const schedule_view *view, FILE *out)
 {
     fprintf(out, "%s\n\nresolved       %s\nverdict        valid and correct",
-            schedule_view_title(view).text, view->schedule.resolved);
+            schedule_view_title(view).text, view->recording.schedule.resolved);
     if (view->type)
-        fprintf(out, "; operands %s in PE order", view->verdict.in_order ? "stay" : "do not stay");
+        fprintf(out, "; operands %s in PE order",
+                view->recording.verdict.in_order ? "stay" : "do not stay");
     fputc('\n', out);
     write_counts(view, out);
     write_busiest(view, out);
     write_times(view, out);
-    if (view->timing.length)
+    if (view->recording.timing.length)
         write_path(view, out);
 }

@@ -39,13 +39,14 @@ static const char END_BLOCK[] = "-2 -2 -2 0\nEND\n";
 
 static void write_boxes(const schedule_view *view, FILE *script)
 {
-    const schedule *const s = &view->schedule;
+    const schedule *const s = &view->recording.schedule;
     fputs("# Columns: the PE, from, to, and the colour.\n$steps << END\n", script);
     for (int pe = 0; pe < schedule_pes(s); pe++)
         for (uint32_t i = s->start[pe]; i < s->start[pe + 1]; i++) {
-            const double begin_us = timing_begin_us(&view->timing, s, pe, i);
-            if (view->timing.steps[i].end_us > begin_us)
-                fprintf(script, "%d %.7g %.7g 0x%06X\n", pe, begin_us, view->timing.steps[i].end_us,
+            const double begin_us = timing_begin_us(&view->recording.timing, s, pe, i);
+            if (view->recording.timing.steps[i].end_us > begin_us)
+                fprintf(script, "%d %.7g %.7g 0x%06X\n", pe, begin_us,
+                        view->recording.timing.steps[i].end_us,
                         STYLES[activity_of(&s->steps[i])].colour);
         }
     fputs(END_BLOCK, script);
@@ -54,11 +55,11 @@ static void write_boxes(const schedule_view *view, FILE *script)
 /* Each slice mixes the colours of its steps by their shares of it. */
 static void write_slices_of(const schedule_view *view, int pe, double span_us, FILE *script)
 {
-    const schedule *const s = &view->schedule;
+    const schedule *const s = &view->recording.schedule;
     double ink[SLICES][3] = {{0}};
     for (uint32_t i = s->start[pe]; i < s->start[pe + 1]; i++) {
-        const double begin = timing_begin_us(&view->timing, s, pe, i) / span_us * SLICES;
-        const double end = view->timing.steps[i].end_us / span_us * SLICES;
+        const double begin = timing_begin_us(&view->recording.timing, s, pe, i) / span_us * SLICES;
+        const double end = view->recording.timing.steps[i].end_us / span_us * SLICES;
         const unsigned colour = STYLES[activity_of(&s->steps[i])].colour;
         for (int slice = (int)begin; slice < end && slice < SLICES; slice++)
             for (int c = 0; c < 3; c++)
@@ -73,29 +74,30 @@ static void write_slices_of(const schedule_view *view, int pe, double span_us, F
 static void write_messages(const schedule_view *view, FILE *script)
 {
     fputs("$flights << END\n", script);
-    for (const message *m = view->traffic.messages;
-         m < view->traffic.messages + view->traffic.count; m++)
-        fprintf(script, "%.7g %d\n%.7g %d\n\n", view->timing.steps[m->step].end_us, m->from,
-                view->timing.steps[m->step].landed_us, m->to);
+    for (const message *m = view->recording.traffic.messages;
+         m < view->recording.traffic.messages + view->recording.traffic.count; m++)
+        fprintf(script, "%.7g %d\n%.7g %d\n\n", view->recording.timing.steps[m->step].end_us,
+                m->from, view->recording.timing.steps[m->step].landed_us, m->to);
     fputs(END_BLOCK, script);
 }
 
 static void write_path(const schedule_view *view, FILE *script)
 {
     fputs("$path << END\n", script);
-    for (size_t i = 0; i < view->timing.length; i++) {
-        const path_segment *const seg = &view->timing.path[i];
+    for (size_t i = 0; i < view->recording.timing.length; i++) {
+        const path_segment *const seg = &view->recording.timing.path[i];
         fprintf(script, "%.7g %d\n%.7g %d\n", seg->begin_us, seg->pe,
-                view->timing.steps[seg->step].end_us, seg->pe);
+                view->recording.timing.steps[seg->step].end_us, seg->pe);
         if (seg->follows_message)
-            fprintf(script, "%.7g %d\n", seg->end_us, view->schedule.steps[seg->step].peer);
+            fprintf(script, "%.7g %d\n", seg->end_us,
+                    view->recording.schedule.steps[seg->step].peer);
     }
     fprintf(script, "\n%s", END_BLOCK);
 }
 
 static void write_axes(const schedule_view *view, double span_us, plot_script *s)
 {
-    const int pes = schedule_pes(&view->schedule);
+    const int pes = schedule_pes(&view->recording.schedule);
     int every = 1;
     while (pes > 24 * every)
         every *= 2;
@@ -112,7 +114,7 @@ static void write_axes(const schedule_view *view, double span_us, plot_script *s
 
 static void write_macro(const schedule_view *view, bool blends, bool draws_messages, FILE *script)
 {
-    const schedule *const s = &view->schedule;
+    const schedule *const s = &view->recording.schedule;
     const double half = schedule_pes(s) > 64 ? 0.5 : 0.34;
     if (blends)
         fputs("draw = \"plot $steps with rgbimage notitle", script);
@@ -140,12 +142,12 @@ static void write_macro(const schedule_view *view, bool blends, bool draws_messa
 fo_status paint_timeline(const schedule_view *view, plot_script *s, fo_error *error)
 {
     (void)error;
-    const int pes = schedule_pes(&view->schedule);
-    const double span_us = view->timing.time_us > 0 ? view->timing.time_us : 1;
-    const bool blends = schedule_length(&view->schedule) > MAX_BOXES && pes > 1;
-    const bool draws_messages = view->traffic.count <= MAX_MESSAGES;
+    const int pes = schedule_pes(&view->recording.schedule);
+    const double span_us = view->recording.timing.time_us > 0 ? view->recording.timing.time_us : 1;
+    const bool blends = schedule_length(&view->recording.schedule) > MAX_BOXES && pes > 1;
+    const bool draws_messages = view->recording.traffic.count <= MAX_MESSAGES;
     CAPTION_ADD(s->subtitle, "Modelled, %.4g \u00B5s; the lower bound is %.4g \u00B5s%s%s",
-                view->timing.time_us, view->bound.time_us,
+                view->recording.timing.time_us, view->recording.bound.time_us,
                 draws_messages ? "" : "; too many messages to draw",
                 blends ? "; steps are blended" : "");
     if (blends) {

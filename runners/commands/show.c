@@ -21,13 +21,14 @@ static fo_status show_task(void *context, const task *t, fo_error *error)
         TRY(pictures_check_pes(t->request.set->size, error));
     schedule_view view = {.label = t->algorithm_list->items[0].label,
                           .type = t->reduction ? t->reduction->type : NULL,
-                          .operation = t->reduction ? t->reduction->operation : NULL,
-                          .op = t->reduction ? t->reduction->op : NULL};
+                          .operation = t->reduction ? t->reduction->operation : NULL};
     fo_error fault;
-    const fo_status verified = point_prove(t, 0, &view.schedule, &view.verdict, &fault);
-    view.schedule.request = t->request; /* for the title, even if recording failed */
+    view.recording.op = t->reduction ? t->reduction->op : NULL;
+    const fo_status verified =
+        point_prove(t, 0, &view.recording.schedule, &view.recording.verdict, &fault);
+    view.recording.schedule.request = t->request; /* for the title, even if recording failed */
     fo_status status = FO_OK;
-    if (verified == FO_OK || (view.schedule.start && show_accepts_wrong(o->format)))
+    if (verified == FO_OK || (view.recording.schedule.start && show_accepts_wrong(o->format)))
         status = show_schedule(o, &view, error);
     if (status == FO_OK && verified != FO_OK)
         status = FAIL(error, verified, "%s%s%s", schedule_view_title(&view).text,

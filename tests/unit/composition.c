@@ -21,10 +21,10 @@ static void open_full(test_machine *st, int pes)
     test_machine_open(st, name, NULL, NULL);
 }
 
-static verdict prove(const char *spec, request r)
+static fo_verdict prove(const char *spec, request r)
 {
     schedule s;
-    verdict v = {0};
+    fo_verdict v = {0};
     require(record_spec(spec, r, &s) == FO_OK && schedule_verify(&s, &v, &error) == FO_OK,
             "%s %s on %s, root %d, %zu %s elements: %s", spec, collective_name(r.collective),
             r.set->name, r.root, r.count, r.block_starts ? "uneven" : "even", error.text);

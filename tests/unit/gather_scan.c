@@ -18,7 +18,7 @@ static void verify_all(const strings *specs, request r)
 {
     for (size_t i = 0; i < specs->count; i++) {
         schedule s;
-        verdict v;
+        fo_verdict v;
         if (!record_unless_refused(specs->items[i], r, &s))
             continue;
         const fo_status status = schedule_verify(&s, &v, &error);

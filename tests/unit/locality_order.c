@@ -284,7 +284,7 @@ static void it_is_refused_where_it_has_no_meaning(void **state)
     (void)state;
     test_machine st;
     schedule s;
-    verdict v;
+    fo_verdict v;
     test_machine_open(&st, "fattree:4", NULL, SCATTERED);
     for (fo_collective c = FO_SCAN; c <= FO_EXSCAN; c = (fo_collective)(c << 1))
         assert_fails(record_spec("ring:order=locality", request_for(&st, c, 0, 8), &s),

@@ -47,7 +47,7 @@ static void check_goal(const schedule_view *view, const regex_t *grammar)
     json_t *const seen = json_object();
     int rank = -1, labels = 0;
     bool sent_last = false;
-    snprintf(wanted, sizeof wanted, "num_ranks %d", schedule_pes(&view->schedule));
+    snprintf(wanted, sizeof wanted, "num_ranks %d", schedule_pes(&view->recording.schedule));
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         if (wanted[0]) {
             assert_string_equal(line, wanted);
@@ -69,8 +69,8 @@ static void check_goal(const schedule_view *view, const regex_t *grammar)
                 count_message(seen, line, rank);
         }
     }
-    assert_int_equal(rank + 1, schedule_pes(&view->schedule));
-    assert_int_equal(json_object_size(seen), view->traffic.count);
+    assert_int_equal(rank + 1, schedule_pes(&view->recording.schedule));
+    assert_int_equal(json_object_size(seen), view->recording.traffic.count);
     for (void *at = json_object_iter(seen); at; at = json_object_iter_next(seen, at))
         assert_int_equal(json_integer_value(json_object_iter_value(at)), 1001);
     json_decref(seen);
@@ -92,10 +92,11 @@ static void the_catalogue_has_whole_paths_and_matched_goal(void **state)
         strings specs = every_variant(c);
         for (size_t i = 0; i < specs.count; i++) {
             schedule_view view = {0};
-            if (!record_unless_refused(specs.items[i], request_for(&st, c, 1, 50), &view.schedule))
+            if (!record_unless_refused(specs.items[i], request_for(&st, c, 1, 50),
+                                       &view.recording.schedule))
                 continue;
             analyse(&view);
-            check_path(&view.timing);
+            check_path(&view.recording.timing);
             check_goal(&view, &grammar);
             schedule_view_free(&view);
         }
@@ -128,17 +129,17 @@ static void two_senders_queue_at_one_port(void **state)
     schedule_view view = {0};
     test_machine_open(&st, "full:3", "latency_us=2,bandwidth_gbs=1,overhead_us=0,combine_gbs=4",
                       NULL);
-    assert_ok(record_steps(halves, request_for(&st, FO_REDUCE, 0, 250), &view.schedule));
+    assert_ok(record_steps(halves, request_for(&st, FO_REDUCE, 0, 250), &view.recording.schedule));
     analyse(&view);
-    assert_int_equal(view.traffic.count, 4);
-    assert_int_equal(view.traffic.rounds, 1);
-    assert_int_equal(view.traffic.messages[0].wait, 0);
-    assert_int_equal(view.traffic.messages[2].wait, 1);
-    assert_close(flows_busiest(&view.links)->busy_us, 1);
-    assert_close(view.timing.parts_us[PART_TRANSFER], 1);
-    assert_close(view.timing.parts_us[PART_LATENCY], 2);
-    assert_close(view.timing.parts_us[PART_QUEUEING], 1);
-    assert_close(view.timing.parts_us[PART_COMBINE], 0.5);
+    assert_int_equal(view.recording.traffic.count, 4);
+    assert_int_equal(view.recording.traffic.rounds, 1);
+    assert_int_equal(view.recording.traffic.messages[0].wait, 0);
+    assert_int_equal(view.recording.traffic.messages[2].wait, 1);
+    assert_close(flows_busiest(&view.recording.links)->busy_us, 1);
+    assert_close(view.recording.timing.parts_us[PART_TRANSFER], 1);
+    assert_close(view.recording.timing.parts_us[PART_LATENCY], 2);
+    assert_close(view.recording.timing.parts_us[PART_QUEUEING], 1);
+    assert_close(view.recording.timing.parts_us[PART_COMBINE], 0.5);
     schedule_view_free(&view);
     test_machine_close(&st);
 }

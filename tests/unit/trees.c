@@ -188,7 +188,7 @@ static void the_in_order_tree_keeps_order_at_every_root(void **state)
     test_machine_open(&st, "full:21", NULL, NULL);
     for (int root = 0; root < st.set.size; root++) {
         schedule s;
-        verdict v;
+        fo_verdict v;
         assert_ok(record_spec("in-order-binary", request_for(&st, FO_REDUCE, root, 5), &s));
         assert_ok(schedule_verify(&s, &v, &error));
         assert_true(v.in_order);

@@ -141,7 +141,7 @@ static bool keeps_order(const char *spec, fo_collective collective, int root)
 {
     test_machine st;
     schedule s;
-    verdict v;
+    fo_verdict v;
     test_machine_open(&st, "full:11", NULL, NULL);
     assert_ok(record_spec(spec, request_for(&st, collective, root, 100), &s));
     assert_ok(schedule_verify(&s, &v, &error));
@@ -167,13 +167,15 @@ static void a_result_may_come_from_any_run_of_pes(void **state)
     const pe_set set = {.size = 6};
     step steps[] = {{.kind = STEP_COMBINE}};
     uint32_t start[] = {0, 1, 1, 1, 1, 1, 1}, ends, all, twice;
-    term_table t = {.schedule = &(schedule){.request.set = &set, .steps = steps, .start = start}};
-    const char *title;
+    fo_verdict v = {0};
+    term_table t = {.schedule = &(schedule){.request.set = &set, .steps = steps, .start = start},
+                    .verdict = &v};
+
     assert_ok(term_combine(&t, input_term(2), input_term(4), 0, &ends, &error));
     assert_ok(term_combine(&t, ends, input_term(3), 0, &all, &error));
     assert_ok(term_combine(&t, all, input_term(3), 0, &twice, &error));
-    assert_ok(term_check_inputs(&t, input_term(3), 3, 4, &title, &error));
-    assert_ok(term_check_inputs(&t, all, 2, 5, &title, &error));
+    assert_ok(term_check_inputs(&t, input_term(3), 3, 4, &error));
+    assert_ok(term_check_inputs(&t, all, 2, 5, &error));
     const struct {
         uint32_t term;
         int first_pe, end_pe;
@@ -186,10 +188,10 @@ static void a_result_may_come_from_any_run_of_pes(void **state)
         {input_term(2), 3, 4, "misplaced data", "of PE 2, but should hold only that of PE 3."},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        assert_fails(term_check_inputs(&t, cases[i].term, cases[i].first_pe, cases[i].end_pe,
-                                       &title, &error),
-                     FO_WRONG, cases[i].words);
-        assert_string_equal(title, cases[i].title);
+        assert_fails(
+            term_check_inputs(&t, cases[i].term, cases[i].first_pe, cases[i].end_pe, &error),
+            FO_WRONG, cases[i].words);
+        assert_string_equal(v.fault, cases[i].title);
     }
     terms_free(&t);
 }

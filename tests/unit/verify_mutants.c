@@ -120,7 +120,7 @@ static size_t seen[LENGTH(OUTCOMES)];
 static void compare(const schedule *s)
 {
     const exploration truth = explore(s);
-    verdict v;
+    fo_verdict v;
     const char *message = schedule_verify(s, &v, &error) == FO_OK ? OUTCOMES[0] : error.text;
     size_t outcome = 0;
     while (outcome < LENGTH(OUTCOMES) &&
