@@ -6,6 +6,7 @@
 #include "core/skew.h"
 #include "topo/costs.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A ":name=value" in an algorithm's text, or a "name=value," in a row's costs. */
@@ -36,16 +37,17 @@ static bool next_parameter(const char *text, parameter *s)
 
 static bool next_cost(const char *text, parameter *s)
 {
-    const char *const equals = strchr(text, '=');
-    if (!equals)
-        return false;
-    const char *const end = strchrnul(equals, ',');
-    *s = (parameter){.start = text, .end = end + (*end == ',')};
-    size_text value = {""};
-    text_append(value.text, sizeof value.text, "%.*s", (int)(end - equals - 1), equals + 1);
-    text_append(s->name.text, sizeof s->name.text, "%.*s", (int)(equals - text), text);
-    return cost_key_is_valid(s->name.text) &&
-           number_read_real(value.text, &s->value, NULL) == FO_OK && s->value >= 0;
+    for (const char *equals; (equals = strchr(text, '=')); text = s->end) {
+        const char *const end = strchrnul(equals, ',');
+        *s = (parameter){.start = text, .end = end + (*end == ',')};
+        size_text value = {""};
+        text_append(value.text, sizeof value.text, "%.*s", (int)(end - equals - 1), equals + 1);
+        text_append(s->name.text, sizeof s->name.text, "%.*s", (int)(equals - text), text);
+        if (cost_key_is_valid(s->name.text) &&
+            number_read_real(value.text, &s->value, NULL) == FO_OK && s->value >= 0)
+            return true;
+    }
+    return false;
 }
 
 static bool find_cost(axis a, const result_row *row, parameter *s)
@@ -130,9 +132,9 @@ char *axis_curve_name(axis a, const result_row *row)
     return text_format("%.*s%s", (int)(s.start - row->algorithm), row->algorithm, s.end);
 }
 
-costs_text axis_other_costs(axis a, const result_row *row)
+axis_text axis_other_costs(axis a, const result_row *row)
 {
-    costs_text others = {""};
+    axis_text others = {""};
     parameter s;
     if (!find_cost(a, row, &s))
         text_append(others.text, sizeof others.text, "%s", row->costs);
@@ -141,4 +143,19 @@ costs_text axis_other_costs(axis a, const result_row *row)
                     (int)(s.start - row->costs) - (!*s.end && s.start > row->costs), row->costs,
                     s.end);
     return others;
+}
+
+axis_text axis_late_pes(const char *text)
+{
+    axis_text late = {""};
+    skew s = {0};
+    if (*text && skew_read(text, &s, &(fo_error){0}) != FO_OK)
+        text_append(late.text, sizeof late.text, "%s", text);
+    else if (s.text && !s.count)
+        text_append(late.text, sizeof late.text, "random:%" PRIu64, s.seed);
+    else
+        for (size_t i = 0; i < s.count; i++)
+            text_append(late.text, sizeof late.text, "%s%d", i ? "+" : "", s.late[i].pe);
+    skew_free(&s);
+    return late;
 }

@@ -36,11 +36,15 @@ bool axis_value(axis a, const result_row *row, double *value);
 /* A new string: the row's algorithm without the axis's parameter. NULL without memory. */
 char *axis_curve_name(axis a, const result_row *row);
 
-/* The row's swept costs without the axis's own. A text that is too long is cut short. */
-typedef struct costs_text {
+/* A text that is too long is cut short. */
+typedef struct axis_text {
     char text[1024];
-} costs_text;
+} axis_text;
 
-costs_text axis_other_costs(axis a, const result_row *row);
+/* The row's swept costs without the axis's own. */
+axis_text axis_other_costs(axis a, const result_row *row);
+
+/* A skew without its delays: "3+7", or "random:SEED". */
+axis_text axis_late_pes(const char *text);
 
 #endif

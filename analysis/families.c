@@ -8,17 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The set and the topology may grow with the PE count, two files may hold parts of one curve, and
- * along the skew the late PEs may differ. So each tells curves apart only if a curve would
- * otherwise have two points at one x. */
-enum {
-    BY_TOPOLOGY = 1,
-    BY_SET_SHAPE = 2,
-    BY_SET = 4,
-    BY_SOURCE = 8,
-    BY_LATE_PES = 16,
-    EVERY_DETAIL = 31
-};
+/* The set and the topology may grow with the PE count, and two files may hold parts of one curve.
+ * So each tells curves apart only if a curve would otherwise have two points at one x. */
+enum { BY_TOPOLOGY = 1, BY_SET_SHAPE = 2, BY_SET = 4, BY_SOURCE = 8, EVERY_DETAIL = 15 };
 
 typedef struct grouping {
     const results *rows;
@@ -26,7 +18,8 @@ typedef struct grouping {
     families *families;
     bool overlay;
     unsigned details;
-    json_t *places; /* a hash table from the key of a family or curve to its index */
+    const char *only_skew; /* one of the skews, if all have the same late PEs; or NULL */
+    json_t *places;        /* a hash table from the key of a family or curve to its index */
 } grouping;
 
 /* How much of the row's topology tells curves apart. */
@@ -50,17 +43,10 @@ static char *machine_key(const grouping *g, const result_row *row)
                        g->families->by_source ? row->source : "");
 }
 
-/* Along the skew, only which PEs are late can tell families apart, so the delays are dropped. */
-static costs_text skew_key(const grouping *g, const char *text)
+/* Along the skew, rows without any skew join the others if those all have the same late PEs. */
+static axis_text late_pes_key(const grouping *g, const result_row *row)
 {
-    costs_text key = {""};
-    if (!(g->details & BY_LATE_PES))
-        return key;
-    for (const char *colon; (colon = strchr(text, ':'));
-         text = colon + 1 + strcspn(colon + 1, "+:"))
-        text_append(key.text, sizeof key.text, "%.*s%s", (int)(colon - text), text,
-                    colon == text ? colon : "");
-    return key;
+    return axis_late_pes(*row->skew || !g->only_skew ? row->skew : g->only_skew);
 }
 
 static char *family_key(const grouping *g, const result_row *row, const char *machine)
@@ -72,7 +58,7 @@ static char *family_key(const grouping *g, const result_row *row, const char *ma
                        row->op, row->mode, set_length(g->details, row->set), row->set,
                        along == AXIS_PES ? 0 : row->pes, along == AXIS_ROOT ? 0 : row->root,
                        along == AXIS_BYTES ? 0 : row->bytes, g->overlay ? "" : machine, row->shares,
-                       row->in_place, along == AXIS_SKEW ? skew_key(g, row->skew).text : row->skew,
+                       row->in_place, along == AXIS_SKEW ? late_pes_key(g, row).text : row->skew,
                        axis_other_costs(g->families->axis, row).text,
                        row->fixed_algorithm ? row->fixed_algorithm : "");
 }
@@ -242,11 +228,24 @@ static bool group_by(grouping g, unsigned details, families *f, size_t *repeats)
     return done && summarise_families(f);
 }
 
+static const char *find_only_skew(const results *r)
+{
+    const char *only = NULL;
+    for (const result_row *row = r->rows; row < r->rows + r->count; row++) {
+        if (!*row->skew)
+            continue;
+        if (only && strcmp(axis_late_pes(only).text, axis_late_pes(row->skew).text) != 0)
+            return NULL;
+        only = row->skew;
+    }
+    return only;
+}
+
 static fo_status group(grouping g, axis a, families *f, fo_error *error)
 {
     *f = (families){.axis = a};
-    const unsigned always = (a.kind == AXIS_PES ? 0U : BY_TOPOLOGY | BY_SET_SHAPE | BY_SET) |
-                            (a.kind == AXIS_SKEW ? 0U : BY_LATE_PES);
+    const unsigned always = a.kind == AXIS_PES ? 0 : BY_TOPOLOGY | BY_SET_SHAPE | BY_SET;
+    g.only_skew = a.kind == AXIS_SKEW ? find_only_skew(g.rows) : NULL;
     size_t min_repeats = SIZE_MAX;
     for (unsigned details = always; details <= EVERY_DETAIL && min_repeats; details++) {
         if ((details & always) != always)

@@ -27,7 +27,15 @@ static const json_t *find_named(const json_t *list, const char *key, const char 
 
 static const json_t *machine_of(const run_manifest *m, const result_row *row)
 {
-    return find_named(json_member(m->file.root, "machines"), "topology", row->topology);
+    const json_t *const machines = json_member(m->file.root, "machines");
+    for (size_t i = 0; i < json_array_size(machines); i++) {
+        const json_t *const machine = json_array_get(machines, i);
+        const char *const name = string_member(machine, "topology");
+        const char *const swept = string_member(machine, "swept");
+        if (name && names_equal(name, row->topology) && (!swept || names_equal(swept, row->costs)))
+            return machine;
+    }
+    return NULL;
 }
 
 static const json_t *placement_of(const json_t *set)

@@ -79,6 +79,10 @@ fo_status rows_check_alike(const result_row *a, const result_row *b, fo_error *e
             return FAIL(error, FO_BAD_INPUT,
                         "the results mix the %s %s with %s; choose one, as with --where %s=%s",
                         columns[i][0], columns[i][1], columns[i][2], columns[i][0], columns[i][1]);
+    if (!names_equal(a->costs, b->costs))
+        return FAIL(error, FO_BAD_INPUT,
+                    "the results mix several values of a cost; choose one, as with --where %s",
+                    *a->costs ? a->costs : b->costs);
     return FO_OK;
 }
 

@@ -80,7 +80,7 @@ static inline int compare_uint64(uint64_t a, uint64_t b)
 
 bool row_is(const result_row *row, const char *collective);
 
-/* FO_BAD_INPUT, with advice, unless they share a backend, topology, transport and mode. */
+/* FO_BAD_INPUT, with advice, unless they share a backend, topology, transport, mode and costs. */
 fo_status rows_check_alike(const result_row *a, const result_row *b, fo_error *error);
 
 /* These follow the descriptor of the row's collective. Results from elsewhere may name one that

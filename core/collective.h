@@ -31,6 +31,9 @@ typedef struct request {
     /* NULL for even blocks. Otherwise it has P + 1 entries, and the block of PE p has
      * block_starts[p + 1] - block_starts[p] times `count` elements. Not owned. */
     const size_t *block_starts;
+
+    const struct skew
+        *skew; /* NULL if all PEs start at once. Not owned. No schedule depends on it. */
 } request;
 
 /* The size of src or dst. */

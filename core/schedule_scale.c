@@ -15,7 +15,8 @@ size_t schedule_file_extent(const schedule_file *f, int pe, fo_buffer buffer)
 {
     const pe_set set = {.size = f->scope.pes};
     /* With `pe` as the root, a src that only the root has is measured too. */
-    const request r = {f->scope.collective, &set, pe, f->units, 1, f->shares.starts};
+    const request r = {
+        f->scope.collective, &set, pe, f->units, 1, .block_starts = f->shares.starts};
     return request_extent(&r, pe,
                           buffer == FO_SRC && collective_has_src(r.collective) ? FO_SRC : FO_DST);
 }

@@ -33,6 +33,12 @@ fo_status skew_read(const char *text, skew *s, fo_error *error);
 
 void skew_free(skew *s);
 
+/* As a row has it: "" for no skew. */
+static inline const char *skew_text(const skew *s)
+{
+    return s && s->text ? s->text : "";
+}
+
 /* FO_UNSUPPORTED if it names a position outside a set of `pes` PEs. */
 fo_status skew_check_pes(const skew *s, int pes, fo_error *error);
 

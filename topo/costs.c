@@ -88,8 +88,8 @@ fo_status costs_read_one(const char *name, const char *text, fo_costs *given, fo
     return FO_OK;
 }
 
-static fo_status read_cost(const char *key, const char *text, fo_costs *given, link_costs *links,
-                           fo_error *error)
+fo_status costs_read_pair(const char *key, const char *text, fo_costs *given, link_costs *links,
+                          fo_error *error)
 {
     if (links && sharing_has_option(key))
         return sharing_read_one(key, text, &links->sharing, error);
@@ -137,9 +137,9 @@ fo_status costs_read_object(const document *doc, const json_t *object, fo_costs 
         if (names_equal(key, "format"))
             TRY(document_check_format(doc, member, COSTS_FORMAT, error));
         else if (!json_is_ignored_key(key))
-            TRY(document_locate(doc, member,
-                                read_cost(key, json_scalar(member, &buffer), &given, links, error),
-                                error));
+            TRY(document_locate(
+                doc, member,
+                costs_read_pair(key, json_scalar(member, &buffer), &given, links, error), error));
     }
     costs_override(overrides, &given);
     return links ? keep_lines(doc, object, links, first_link, error) : FO_OK;
@@ -170,7 +170,7 @@ static fo_status read_pairs(const strings *pairs, fo_costs *overrides, link_cost
             return FAIL(error, FO_BAD_INPUT, "the cost \"%.80s\" is not of the form key=value",
                         pairs->items[i]);
         *equals = '\0';
-        TRY(read_cost(pairs->items[i], equals + 1, &given, links, error));
+        TRY(costs_read_pair(pairs->items[i], equals + 1, &given, links, error));
     }
     costs_override(overrides, &given);
     return FO_OK;

@@ -32,6 +32,10 @@ fo_costs costs_none(void);
 /* Sets a cost that `given` lacks. `text` is NULL for a JSON value of the wrong type. */
 fo_status costs_read_one(const char *name, const char *text, fo_costs *given, fo_error *error);
 
+/* The same for any key that costs_read takes. */
+fo_status costs_read_pair(const char *key, const char *text, fo_costs *given, link_costs *links,
+                          fo_error *error);
+
 /* Whether the key has the form of a cost's, a class's or a link's, or is an option of the model. */
 bool cost_key_is_valid(const char *key);
 

@@ -96,7 +96,7 @@ fo_status candidates_list(const candidates *c, selection_key s, const pe_set *se
     const size_t element_size =
         collective_reduces(s.collective) ? (size_t)MIN(MAX(start, 1), 8) : 1;
     const size_t count = (size_t)MIN(end - 1, MAX_COMPARED_BYTES) / element_size;
-    list_builder d = {c, {s.collective, set, 0, count, element_size, NULL}, .list = list};
+    list_builder d = {c, {s.collective, set, 0, count, .element_size = element_size}, .list = list};
     list->count = 0;
     TRY(add_auto(&d, &s, error));
     if (s.has_native)

@@ -28,8 +28,8 @@ fo_status planner_selection_key(planner *p, const plan_key *key, selection_key *
 fo_status planner_lower(const planner *p, const algorithm *a, plan *made, fo_error *error)
 {
     const plan_key *const key = &made->key;
-    const request r = {
-        key->collective, p->set, key->root, key->count, key->op ? key->op->element_size : 1, NULL};
+    const request r = {key->collective, p->set, key->root, key->count,
+                       .element_size = key->op ? key->op->element_size : 1};
     schedule s;
     TRY(algorithm_record_for(a, &r, p->pe, &s, error));
     const fo_status status =

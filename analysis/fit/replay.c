@@ -102,6 +102,8 @@ static fo_status read_request(const result_row *row, const replay_set *entry, re
     const pe_set *const set = &entry->ran_set;
     if (row->in_place)
         return FAIL(error, FO_BAD_INPUT, "sim does not model calls with in_place=yes");
+    if (*row->skew)
+        return FAIL(error, FO_BAD_INPUT, "costs are fitted only to calls without skew");
     *r = (request){.set = set, .element_size = 1};
     TRY(collective_find(row->collective, &r->collective, error));
     if (collective_reduces(r->collective)) {

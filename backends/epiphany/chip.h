@@ -51,9 +51,9 @@ static inline uint32_t first_column(chip_shape shape)
 /* The global address of a core's local address 0. */
 static inline uint32_t core_base(chip_shape shape, int core)
 {
-    const uint32_t row = first_row(shape) + (uint32_t)(core / shape.columns);
-    const uint32_t column = first_column(shape) + (uint32_t)(core % shape.columns);
-    return (row * MESH_SIDE + column) * CORE_SPAN;
+    const uint32_t mesh_row = first_row(shape) + (uint32_t)(core / shape.columns);
+    const uint32_t mesh_column = first_column(shape) + (uint32_t)(core % shape.columns);
+    return (mesh_row * MESH_SIDE + mesh_column) * CORE_SPAN;
 }
 
 /* Failures are FO_FAILED. */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "core/skew.h"
 #include "engine/backoff.h"
 #include "engine/task.h"
 
@@ -22,7 +23,7 @@ static const int64_t WARM_NS = 4000000, MEASURE_NS = 10000000;
 /* How far ahead the start is set. The lead grows when a PE is late, and slowly shrinks again. */
 static const int64_t MIN_LEAD_NS = 2000, MAX_LEAD_NS = 2000000;
 
-/* Every field but `workload` and `tolerance_ns` changes alike on all PEs. */
+/* Every field but `workload`, `tolerance_ns` and `delay_ns` changes alike on all PEs. */
 typedef struct harness {
     pe_context *context;
     const benchmark_case *benchmark_case;
@@ -31,6 +32,7 @@ typedef struct harness {
     workload workload;
     uint64_t random;
     int64_t lead_ns, tolerance_ns;
+    int64_t delay_ns;  /* of this PE, by the skew */
     int64_t latest_ns; /* the last start */
 } harness;
 
@@ -109,7 +111,7 @@ static attempt time_once(harness *h, size_t index)
     ctx->agree(ctx, &start_ns, 1);
     h->latest_ns = start_ns += h->lead_ns + 2 * ctx->uncertainty_ns;
 
-    const bool was_late = await_start(h, start_ns);
+    const bool was_late = await_start(h, start_ns + h->delay_ns);
     for (size_t i = 0, set = 0; i < calls; i++, set = set + 1 < w->sets ? set + 1 : 0)
         ctx->call(ctx, index, buffer_at(w->src, set), buffer_at(w->dst, set));
     const int64_t finish_ns = common_ns(h->context);
@@ -214,6 +216,7 @@ fo_status harness_run(pe_context *ctx, const benchmark_case *c, bool *running, i
         .order = allocate(c->algorithm_count, sizeof(size_t)),
         .random = hash_mix((uint64_t)launch_number + 1) ^ c->request.count,
         .lead_ns = MIN_LEAD_NS,
+        .delay_ns = (int64_t)(skew_delay_us(c->request.skew, ctx->pe) * 1e3),
         .tolerance_ns = 100 + (int64_t)(4 * harness_clock_cost_ns()),
     };
     h.running = running;

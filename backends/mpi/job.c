@@ -2,7 +2,10 @@
 
 #include "backends/mpi/job_format.h"
 #include "base/file.h"
+#include "core/skew.h"
 #include "ops/op.h"
+
+#include <string.h>
 
 static void write_algorithm(const case_algorithm *a, FILE *out)
 {
@@ -28,7 +31,8 @@ static void write_case(const job_item *first, size_t count, FILE *out)
                       .root = c->request.root,
                       .is_uneven = c->request.block_starts != NULL,
                       .in_place = c->in_place,
-                      .algorithm_count = count};
+                      .algorithm_count = count,
+                      .skew_bytes = strlen(skew_text(c->request.skew))};
     if (c->op) {
         snprintf(head.operation, sizeof head.operation, "%s", c->op->operation);
         snprintf(head.type, sizeof head.type, "%s", c->op->type);
@@ -36,6 +40,7 @@ static void write_case(const job_item *first, size_t count, FILE *out)
     fwrite(&head, sizeof head, 1, out);
     if (head.is_uneven)
         fwrite(c->request.block_starts, sizeof(size_t), (size_t)c->request.set->size + 1, out);
+    fputs(skew_text(c->request.skew), out);
     for (size_t i = 0; i < count; i++)
         write_algorithm(first[i].case_algorithm, out);
 }

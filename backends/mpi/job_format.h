@@ -2,8 +2,8 @@
  * build, so records are stored as they lie in memory.
  *
  *   job      a job_head; the rank of each PE; then for each case a case_head, any
- *            `block_starts`, and for each of its algorithms an algorithm_head and the schedule's
- *            `scratch`, `start` and `steps`
+ *            `block_starts`, the text of any skew, and for each of its algorithms an algorithm_head
+ *            and the schedule's `scratch`, `start` and `steps`
  *   answers  a job_heartbeat, rewritten in place; a handshake; a rank_location for each rank; a
  *            rank_info for each PE; then for each algorithm an outcome_head, samples and a note
  *
@@ -19,7 +19,7 @@
 #define JOB_FILE "job"
 #define ANSWERS_FILE "answers"
 #define REQUESTS_FILE "requests"
-#define JOB_FORMAT "fanout-job/3"
+#define JOB_FORMAT "fanout-job/4"
 
 typedef struct job_head {
     char format[16];
@@ -35,7 +35,7 @@ typedef struct case_head {
     uint32_t collective, mode, transport;
     int32_t root;
     uint32_t is_uneven, in_place;
-    uint64_t algorithm_count;
+    uint64_t algorithm_count, skew_bytes;
     char operation[32], type[32]; /* empty unless it reduces */
 } case_head;
 

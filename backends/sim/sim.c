@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "core/channels.h"
+#include "core/skew.h"
 #include "topo/cost_model.h"
 
 #include <math.h>
@@ -289,8 +290,10 @@ static bool run_events(simulation *sim, int calls)
         ok = sim->fair;
     }
     for (int pe = 0; ok && pe < sim->set->size; pe++) {
-        sim->pes[pe] =
-            (pe_state){.next_step = sim->schedule->start[pe], .awaited = NONE, .calls_left = calls};
+        sim->pes[pe] = (pe_state){.time_us = skew_delay_us(sim->schedule->request.skew, pe),
+                                  .next_step = sim->schedule->start[pe],
+                                  .awaited = NONE,
+                                  .calls_left = calls};
         ok = advance(sim, pe);
     }
     while (ok && sim->queue.count) {

@@ -7,11 +7,12 @@
 #include "fanout/ops.h"
 
 /* The time from a common start until the last PE has finished `calls` calls in a row.
+ * The request's skew delays the first.
  * A deadlock is FO_WRONG. `op` matters only to the Parallella's firmware, and NULL stands for a
  * sum. */
 fo_status sim_run(const schedule *s, const fo_op *op, int calls, double *time_us, fo_error *error);
 
-/* A step begins when the one before it in its list ends, or at 0. */
+/* A step begins when the one before it in its list ends, or when its PE starts. */
 typedef struct step_times {
     double end_us;
     double overhead_us; /* the part of its time that is neither its bytes nor blocking */

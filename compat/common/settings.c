@@ -247,12 +247,8 @@ fo_status settings_try(const dropin_settings *s, const pe_set *set, int pe, fo_e
 {
     for_each_collective (c) {
         const size_t i = collective_index(c);
-        const request r = {c,
-                           set,
-                           0,
-                           collective_has_data(c) ? 8 * (size_t)set->size : 0,
-                           collective_reduces(c) ? sizeof(double) : 1,
-                           NULL};
+        const request r = {c, set, 0, collective_has_data(c) ? 8 * (size_t)set->size : 0,
+                           .element_size = collective_reduces(c) ? sizeof(double) : 1};
         const algorithm *const forced = s->policy.forced[i];
         if (pe == 0 && !s->library->routines[i] && (forced || s->policy.adaptive & c))
             warn_once(&s->policy.forced[i], "%s has no effect, since this library serves only: %s",

@@ -265,7 +265,7 @@ static __attribute__((noinline)) int move_blocks_copied(communicator *c, const p
                                                         const block_buffers *b)
 {
     const size_t bytes = p->key.count, all_bytes = b->received_blocks * bytes;
-    const request r = {p->key.collective, &c->members.set, p->key.root, bytes, 1, NULL};
+    const request r = {p->key.collective, &c->members.set, p->key.root, bytes, .element_size = 1};
     const size_t first = request_in_place_offset(&r, c->members.rank) / bytes;
     const elements input = b->sent->buffer == MPI_IN_PLACE
                                ? elements_of_blocks(b->received, first, b->sent_blocks)

@@ -98,7 +98,8 @@ static fo_status check_all_alike(const plan_builder *d, fo_error *error)
 static fo_status record(const plan_builder *d, const algorithm *a, schedule *s, fo_error *error)
 {
     const fo_mpi_call *const c = d->call;
-    const request r = {c->collective, &d->members.set, c->root, c->count, element_size_of(c), NULL};
+    const request r = {c->collective, &d->members.set, c->root, c->count,
+                       .element_size = element_size_of(c)};
     fo_verdict v;
     if (!c->op || c->op->commutative)
         return algorithm_record_for(a, &r, d->members.rank, s, error);

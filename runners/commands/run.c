@@ -1,5 +1,6 @@
 /* fanout run: times a sweep. */
 #include "runners/sweep/run.h"
+#include "runners/sweep/jobs.h"
 #include "runners/sweep/keys.h"
 #include "runners/sweep/status_counts.h"
 
@@ -10,6 +11,11 @@ static fo_status run(const arguments *given, fo_error *error)
                            .no_skips = argument(given, "no-skips"),
                            .resume = argument(given, "resume")};
     TRY(argument_as_csv(given, "table", &options.as_csv, error));
+    const char *const job_count = argument(given, "jobs");
+    if (job_count && number_read_int(job_count, 1, MAX_JOBS, &options.jobs, error) != FO_OK) {
+        error_locate(error, "--jobs");
+        return FO_BAD_INPUT;
+    }
     config c;
     fo_status status = config_read(given, &c, error);
     if (status == FO_OK)
@@ -21,6 +27,8 @@ static fo_status run(const arguments *given, fo_error *error)
 static const flag FLAGS[] = {
     {"format", "table|csv", .help = "what to print", .default_value = "table"},
     {"dry-run", .help = "list the points, and run nothing"},
+    {"jobs", "N", .help = "how many modelled or emulated points run at once",
+     .default_value = "one for each CPU, if memory allows"},
     {"no-plots", .help = "draw nothing"},
     NO_SKIPS_FLAG,
     {"resume", .help = "finish the interrupted sweep in the folder that --out names"},

@@ -10,6 +10,8 @@ enum { MAX_BATCHED_STEPS = 1 << 22 };
 typedef struct batch {
     const sweep *sweep;
     store *store;
+    const backend *backend; /* whose points are run now */
+    worker *worker;         /* in a worker's process, which stores nothing; or NULL */
     const volatile sig_atomic_t *interrupted;
     progress progress;
     case_state cases[MAX_BATCHED_CASES];
@@ -23,11 +25,29 @@ static fo_status check_interrupt(const batch *b, fo_error *error)
     return *b->interrupted ? interrupt_fail(b->store, b->sweep->point_count, error) : FO_OK;
 }
 
+static fo_status receive_row(void *context, size_t point, const result_row *row, fo_error *error)
+{
+    const batch *const b = context;
+    return b->worker ? worker_send(b->worker, point, row, error)
+                     : store_row(b->store, point, row, error);
+}
+
 static fo_status store_finished(batch *b, fo_error *error)
 {
-    for (; b->stored < b->count && !b->cases[b->stored].running; b->stored++)
-        TRY(case_state_store_rows(&b->cases[b->stored], b->sweep->config, b->store, error));
+    for (; b->stored < b->count && !b->cases[b->stored].running; b->stored++) {
+        TRY(case_state_make_rows(&b->cases[b->stored], b->sweep->config, receive_row, b, error));
+        if (!b->worker)
+            TRY(journal_commit(&b->store->rows_file, error));
+    }
     return FO_OK;
+}
+
+static void show_progress(batch *b, double points, const task *t)
+{
+    if (b->worker || !b->progress.visible)
+        return;
+    const result_row row = point_row(t, 0);
+    progress_advance(&b->progress, points, &row);
 }
 
 static fo_status on_report(void *listener, case_algorithm *ca, const outcome *o, fo_error *error)
@@ -40,8 +60,8 @@ static fo_status on_report(void *listener, case_algorithm *ca, const outcome *o,
     if (o->status == FO_FAILED)
         TRY(check_interrupt(b, error));
     const int launches_done = o->status == FO_OK ? 1 : cs->launches - state->reports;
-    TRY(case_state_report(ca, o, b->store, error));
-    progress_advance(&b->progress, (double)launches_done / cs->launches, &cs->task);
+    TRY(case_state_report(ca, o, b->worker ? NULL : b->store, error));
+    show_progress(b, (double)launches_done / cs->launches, &cs->task);
     return store_finished(b, error);
 }
 
@@ -113,7 +133,7 @@ static fo_status record_case(batch *b, const task *t, size_t first, size_t count
         const case_algorithm *const ca = &cs->benchmark_case.algorithms[i];
         if (ca->schedule.start)
             b->steps += schedule_length(&ca->schedule);
-        progress_advance(&b->progress, ca->withdrawn, t);
+        show_progress(b, ca->withdrawn, t);
     }
     return FO_OK;
 }
@@ -136,27 +156,67 @@ static fo_status add_case(batch *b, const task *t, size_t first, size_t count, f
 static fo_status add_task(void *context, const task *t, fo_error *error)
 {
     batch *const b = context;
+    if (t->backend != b->backend)
+        return FO_OK;
     const size_t max_count = t->backend->deterministic ? 1 : t->algorithm_list->count;
     for (size_t first = 0; first < t->algorithm_list->count;) {
         size_t count = 0;
         while (count < max_count && first + count < t->algorithm_list->count &&
                !store_has_finished(b->store, t->first_point + first + count))
             count++;
-        if (count)
+        if (count && (!b->worker || worker_takes(b->worker)))
             TRY(add_case(b, t, first, count, error));
         first += MAX(count, 1);
     }
     return FO_OK;
 }
 
-fo_status run_in_batches(const sweep *s, store *st, const volatile sig_atomic_t *interrupted,
-                         fo_error *error)
+static fo_status run_points(void *context, worker *w, fo_error *error)
+{
+    batch *const b = context;
+    b->worker = w;
+    return points_visit(b->sweep, &(task_visitor){add_task, run_batch, b}, error);
+}
+
+/* The point of a deterministic backend has one sample, which is its median. */
+static fo_status store_from_worker(void *context, size_t point, const result_row *row,
+                                   fo_error *error)
+{
+    batch *const b = context;
+    if (row->status == ROW_OK)
+        TRY(store_samples(b->store, point, point, 0,
+                          &(outcome){.samples_us = &row->time.median_us, .sample_count = 1},
+                          error));
+    TRY(store_row(b->store, point, row, error));
+    TRY(journal_commit(&b->store->rows_file, error));
+    progress_advance(&b->progress, 1, row);
+    return point + 1 < b->sweep->point_count ? check_interrupt(b, error) : FO_OK;
+}
+
+/* One backend runs at a time, so that no worker disturbs a measurement. */
+static fo_status run_backends(batch *b, size_t job_count, fo_error *error)
+{
+    const numbers *const chosen = &b->sweep->config->backends;
+    for (size_t i = 0; i < chosen->count; i++) {
+        b->backend = backends[chosen->items[i]];
+        const size_t left = b->sweep->point_count - store_finished_count(b->store);
+        const worker_pool pool = {MIN(job_count, left), run_points, store_from_worker, b};
+        if (left)
+            TRY(check_interrupt(b, error));
+        TRY(b->backend->deterministic && pool.count > 1 ? jobs_run(&pool, error)
+                                                        : run_points(b, NULL, error));
+    }
+    return FO_OK;
+}
+
+fo_status run_in_batches(const sweep *s, size_t job_count, store *st,
+                         const volatile sig_atomic_t *interrupted, fo_error *error)
 {
     batch b = {.sweep = s,
                .store = st,
                .interrupted = interrupted,
                .progress = progress_start(s->point_count, store_finished_count(st))};
-    const fo_status status = points_visit(s, &(task_visitor){add_task, run_batch, &b}, error);
+    const fo_status status = run_backends(&b, job_count, error);
     progress_end(&b.progress);
     return status == FO_OK ? FO_OK : FO_FAILED;
 }

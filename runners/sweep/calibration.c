@@ -54,12 +54,12 @@ bool takes_calibrated_costs(const backend *b, const topology *t)
     return b == &sim_backend && topology_is_parallella(t);
 }
 
-fo_costs calibrated_costs(const config *c)
+fo_costs calibrated_costs(const config *c, const fo_costs *given)
 {
     const chip_timing *const timing = &c->backend_options.calibration;
     fo_costs costs = costs_none();
     costs.latency_us = cycles_us(timing->hop_cycles);
     costs.injection_gbs = doublewords_gbs(MAX(PUT_CYCLES, timing->store_cycles));
-    costs_override(&costs, &c->costs);
+    costs_override(&costs, given);
     return costs;
 }

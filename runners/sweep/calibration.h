@@ -21,6 +21,6 @@ fo_status save_self_test(const self_test *result, const char *folder, fo_error *
 bool takes_calibrated_costs(const backend *b, const topology *t);
 
 /* The overrides of the config's calibration, under those of its `costs`. */
-fo_costs calibrated_costs(const config *c);
+fo_costs calibrated_costs(const config *c, const fo_costs *given);
 
 #endif

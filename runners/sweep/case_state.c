@@ -69,8 +69,9 @@ fo_status case_state_report(case_algorithm *ca, const outcome *o, store *st, fo_
     if (o->note && *o->note)
         TRY(set_note(state, o->note, error));
     const size_t first_point = cs->task.first_point + cs->first;
-    TRY(store_samples(st, first_point + (size_t)(state - cs->states), first_point, state->reports,
-                      o, error));
+    if (st)
+        TRY(store_samples(st, first_point + (size_t)(state - cs->states), first_point,
+                          state->reports, o, error));
     double *const samples = allocate(o->sample_count, sizeof *samples);
     if (!samples)
         return FAIL_MEMORY(error);
@@ -94,10 +95,11 @@ static fo_status find_bound(const task *t, const config *c, bound *b, fo_error *
         return bound_find(&t->request, b, error);
     return c->settings[KEY_COSTS].origin == FROM_DEFAULT
                ? FO_OK
-               : bound_from_costs(&t->request, &c->costs, b, error);
+               : bound_from_costs(&t->request, &t->costs->costs, b, error);
 }
 
-fo_status case_state_store_rows(const case_state *cs, const config *c, store *st, fo_error *error)
+fo_status case_state_make_rows(const case_state *cs, const config *c, row_receiver *receive,
+                               void *context, fo_error *error)
 {
     const char *const timing = task_timing(&cs->task);
     bound lower_bound;
@@ -123,9 +125,9 @@ fo_status case_state_store_rows(const case_state *cs, const config *c, store *st
             row.note = cause.text;
         }
         row.bound_us = row.status == ROW_OK ? lower_bound.time_us : 0;
-        TRY(store_row(st, cs->task.first_point + cs->first + i, &row, error));
+        TRY(receive(context, cs->task.first_point + cs->first + i, &row, error));
     }
-    return journal_commit(&st->rows_file, error);
+    return FO_OK;
 }
 
 void case_state_close(case_state *cs)

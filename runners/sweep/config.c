@@ -119,7 +119,7 @@ static fo_status read_settings(config *c, const arguments *given, fo_error *erro
         if (argument(given, key_name(key)))
             c->settings[key] = (setting){.origin = FROM_FLAG};
     TRY(choose_pes_or_set(c, error));
-    c->costs = costs_none();
+    c->costs.first.costs = costs_none();
     for (config_key key = 0; key < KEY_COUNT; key++)
         TRY(read_setting(c, key, given, error));
     TRY(default_to_calibration(c, error));
@@ -240,7 +240,10 @@ void config_free(config *c)
     for_each_list(c, free_list);
     config_clear_shares(c);
     free(c->shares);
-    link_costs_free(&c->link_costs);
+    while (c->skew_count)
+        skew_free(&c->skews[--c->skew_count]);
+    free(c->skews);
+    cost_sweep_free(&c->costs);
     if (c->files)
         file_cache_free(c->files);
     free(c->files);

@@ -6,7 +6,9 @@
 #include "base/json.h"
 #include "core/file_cache.h"
 #include "core/shares.h"
+#include "core/skew.h"
 #include "runners/command.h"
+#include "runners/sweep/cost_sweep.h"
 
 #define CONFIG_FORMAT "fanout-config/1"
 
@@ -23,6 +25,7 @@ typedef enum config_key {
     KEY_SIZES,
     KEY_SHARES,
     KEY_IN_PLACE,
+    KEY_SKEW,
     KEY_TYPE,
     KEY_OP,
     KEY_MODE,
@@ -66,13 +69,14 @@ typedef struct config {
     numbers sizes;
     shares *shares; /* in the order given, without repeats */
     size_t shares_count, shares_capacity;
+    skew *skews; /* the same */
+    size_t skew_count, skew_capacity;
     numbers in_place;          /* 0 or 1 */
     numbers types, operations; /* indices in op_types() and op_operations() */
     numbers modes;             /* timing_mode */
     numbers transports;        /* transport */
-    fo_costs costs;            /* overrides */
-    link_costs link_costs;     /* of classes and of single links */
-    int iterations;            /* 0 leaves it to the backend */
+    cost_sweep costs;
+    int iterations; /* 0 leaves it to the backend */
     int launches;
     double timeout_s;
     backend_settings backend_options;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "runners/sweep/jobs.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -31,6 +32,7 @@ typedef struct estimate {
     uint64_t random;
     size_t points, sampled;
     double sampled_seconds, peak_bytes;
+    double parallel_seconds; /* the part of sampled_seconds that the jobs share */
     double worst_seconds;
     char worst[256]; /* the slowest point of the sample */
 } estimate;
@@ -56,6 +58,7 @@ static void add_point(estimate *e, const task *t, const algorithm_choice *c)
     const double buffers = (double)t->backend->memory_needed(&t->request, t->mode);
     e->sampled++;
     e->sampled_seconds += seconds;
+    e->parallel_seconds += t->backend->deterministic ? seconds : 0;
     e->peak_bytes = fmax(e->peak_bytes, steps * STEP_BYTES + buffers);
     if (seconds > e->worst_seconds) {
         e->worst_seconds = seconds;
@@ -87,11 +90,15 @@ static double sampled_share(const sweep *s, const store *st)
     return points / (double)MAX(s->point_count - store_finished_count(st), 1);
 }
 
-fo_status estimate_warn(const sweep *s, const store *st, fo_error *error)
+fo_status estimate_warn(const sweep *s, const store *st, size_t *jobs, fo_error *error)
 {
     estimate e = {.config = s->config, .store = st, .share = sampled_share(s, st), .random = 1};
     TRY(points_visit(s, &(task_visitor){.visit = add_task, .context = &e}, error));
-    const double seconds = e.sampled_seconds * (double)e.points / (double)MAX(e.sampled, 1);
+    if (!*jobs) /* half of the memory is the margin for the estimate's error */
+        *jobs = (size_t)fmax(1, fmin((double)jobs_count_cpus(),
+                                     (double)memory_available() / 2 / fmax(e.peak_bytes, 1)));
+    const double seconds = (e.sampled_seconds - e.parallel_seconds * (1 - 1 / (double)*jobs)) *
+                           (double)e.points / (double)MAX(e.sampled, 1);
     const bool takes_hours = seconds >= 2 * 3600;
     if (seconds >= WARNED_SECONDS || e.peak_bytes >= WARNED_BYTES)
         warn_user("this sweep may take roughly %.0f %s and %.1f GiB of memory; among its slowest "

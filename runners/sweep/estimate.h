@@ -4,7 +4,8 @@
 
 #include "runners/sweep/store.h"
 
-/* Warns if the points that `st` has not finished need minutes or gigabytes. `st` may be zeroed. */
-fo_status estimate_warn(const sweep *s, const store *st, fo_error *error);
+/* Warns if the points that `st` has not finished need minutes or gigabytes. `st` may be zeroed.
+ * If `jobs` is 0, sets it to the number of CPUs, or to as many points as fit in memory at once. */
+fo_status estimate_warn(const sweep *s, const store *st, size_t *jobs, fo_error *error);
 
 #endif

@@ -8,13 +8,13 @@
 #include "base/names.h"
 #include "core/collective.h"
 #include "ops/op.h"
-#include "topo/costs.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_BYTES MIN(UINT64_C(1) << 40, SIZE_MAX / 2)
 
-enum { MAX_ITERATIONS = 10000000, MAX_SECONDS = 1000000 };
+enum { MAX_ITERATIONS = 10000000, MAX_SECONDS = 1000000, MAX_SKEWS = 4096 };
 
 static const char *const MODES[] = {[MODE_LATENCY] = "latency", [MODE_THROUGHPUT] = "throughput"};
 
@@ -52,7 +52,7 @@ static fo_status read_backend(config *c, const char *text, fo_error *error)
 
 static fo_status read_costs(config *c, const char *text, fo_error *error)
 {
-    return costs_read(text, c->settings[KEY_COSTS].folder, &c->costs, &c->link_costs, error);
+    return cost_sweep_read(text, c->settings[KEY_COSTS].folder, &c->costs, error);
 }
 
 static fo_status read_collective(config *c, const char *text, fo_error *error)
@@ -101,6 +101,32 @@ static fo_status read_in_place(config *c, const char *text, fo_error *error)
     bool in_place;
     TRY(read_yes_or_no(text, &in_place, error));
     return numbers_add(&c->in_place, in_place, error);
+}
+
+static fo_status add_skew(config *c, const char *text, fo_error *error)
+{
+    if (c->skew_count == MAX_SKEWS)
+        return FAIL(error, FO_TOO_LARGE, "there are more than the limit of %d cases", MAX_SKEWS);
+    if (!RESERVE(c->skews, c->skew_capacity, c->skew_count + 1))
+        return FAIL_MEMORY(error);
+    skew *const added = &c->skews[c->skew_count++];
+    TRY(skew_read(text, added, error));
+    for (const skew *other = c->skews; other < added; other++)
+        if (strcmp(skew_text(other), skew_text(added)) == 0) {
+            skew_free(&c->skews[--c->skew_count]);
+            break;
+        }
+    return FO_OK;
+}
+
+static fo_status read_skew(config *c, const char *text, fo_error *error)
+{
+    strings cases = {0};
+    fo_status status = skew_expand(text, &cases, error);
+    for (size_t i = 0; status == FO_OK && i < cases.count; i++)
+        status = add_skew(c, cases.items[i], error);
+    strings_free(&cases);
+    return status;
 }
 
 static fo_status read_type(config *c, const char *text, fo_error *error)
@@ -206,7 +232,7 @@ const key_definition CONFIG_KEYS[KEY_COUNT] = {
                 "topologies`"}},
     [KEY_COSTS] = {.read = read_costs, .flag = {"costs", "COSTS",
         .help = "overrides the topology's costs: a file, or key=value,... such as "
-                "latency_us=1,nic.bandwidth_gbs=10"}},
+                "latency_us=1,nic.bandwidth_gbs=10; a value may be a range, which doubles"}},
     [KEY_COLLECTIVE] = {.lists = true, .read = read_collective, .flag = {"collective", "LIST",
         .help = "any of" COLLECTIVES(AS_WORD) "; see `fanout list collectives`", .default_value = "bcast"}},
     [KEY_ALGORITHMS] = {.lists = true, .names_files = true, .flag = {"algorithms", "LIST",
@@ -216,7 +242,8 @@ const key_definition CONFIG_KEYS[KEY_COUNT] = {
     [KEY_PES] = {.lists = true, .read = read_pes, .flag = {"pes", "LIST",
         .help = "how many PEs, from PE 0 up; A..B is every count; by default the whole topology"}},
     [KEY_SET] = {.lists = true, .flag = {"set", "LIST",
-        .help = "in place of pes: START:STRIDE:SIZE, rect:ROWSxCOLUMNS+ROW+COLUMN, or the PEs "
+        .help = "in place of pes: START:STRIDE:SIZE, rect:ROWSxCOLUMNS+ROW+COLUMN, rect:all, "
+                "random:SIZE:SEED, cyclic:SIZE, in which a number may be a range; or the PEs "
                 "themselves, as in 0+1+4+5"}},
     [KEY_ROOT] = {.lists = true, .read = read_root, .flag = {"root", "LIST",
         .help = "a position in the set, a range, or all", .default_value = "0"}},
@@ -230,6 +257,10 @@ const key_definition CONFIG_KEYS[KEY_COUNT] = {
     [KEY_IN_PLACE] = {.lists = true, .read = read_in_place, .flag = {"in-place", "LIST",
         .help = "shm and mpi: yes passes one buffer, as MPI_IN_PLACE does; no,yes times both",
         .default_value = "no"}},
+    [KEY_SKEW] = {.lists = true, .read = read_skew, .flag = {"skew", "LIST",
+        .help = "starts PEs late: POSITION:MICROSECONDS, joined by +, or random:MICROSECONDS:SEED; "
+                "a delay may be a range; commas separate cases",
+        .default_value = NO_SKEW}},
     [KEY_TYPE] = {.lists = true, .read = read_type, .flag = {"type", "LIST",
         .help = "a reduction's element type; see `fanout list types`", .default_value = "float"}},
     [KEY_OP] = {.lists = true, .read = read_operation, .flag = {"op", "LIST",

@@ -13,16 +13,26 @@ static bool grows(const backend *b, const char *spec)
     return names_equal(spec, "full") || (b->grows && names_equal(spec, b->topology));
 }
 
+static fo_status grow_for(const char *spec, int *needed, fo_error *error)
+{
+    strings specs = {0};
+    fo_status status = set_expand(spec, NULL, &specs, error);
+    for (size_t i = 0; status == FO_OK && i < specs.count; i++) {
+        int pes;
+        status = set_min_pes(specs.items[i], &pes, error);
+        *needed = MAX(*needed, pes);
+    }
+    strings_free(&specs);
+    return status;
+}
+
 /* The PEs that a topology needs for all of the config's sets. */
 static fo_status count_needed_pes(const config *c, int *needed, fo_error *error)
 {
     *needed = c->pes.count ? (int)c->pes.items[c->pes.count - 1] : 0;
     const strings *const specs = &c->settings[KEY_SET].items;
-    for (size_t i = 0; i < specs->count; i++) {
-        int pes;
-        TRY(config_locate(c, KEY_SET, i, set_min_pes(specs->items[i], &pes, error), error));
-        *needed = MAX(*needed, pes);
-    }
+    for (size_t i = 0; i < specs->count; i++)
+        TRY(config_locate(c, KEY_SET, i, grow_for(specs->items[i], needed, error), error));
     return FO_OK;
 }
 
@@ -51,8 +61,8 @@ static fo_status open_topology(const config *c, size_t item, machine *m, fo_erro
     const setting *const s = &c->settings[KEY_TOPOLOGY];
     const char *const spec = s->items.count ? s->items.items[item] : m->backend->topology;
     topology_options options = {.folder = s->folder,
-                                .costs = &c->costs,
-                                .link_costs = &c->link_costs,
+                                .costs = &m->costs.costs,
+                                .link_costs = &m->costs.links,
                                 .pes_per_node = c->backend_options.pes_per_node};
     if (grows(m->backend, spec))
         TRY(count_needed_pes(c, &options.grow_to, error));
@@ -64,7 +74,7 @@ static fo_status open_topology(const config *c, size_t item, machine *m, fo_erro
     if (!c->backend_options.is_calibrated || !takes_calibrated_costs(m->backend, &m->topology))
         return FO_OK;
     /* Only an open topology tells its kind, and overrides apply as it opens. */
-    const fo_costs costs = calibrated_costs(c);
+    const fo_costs costs = calibrated_costs(c, &m->costs.costs);
     options.costs = &costs;
     topology_close(&m->topology);
     return topology_open(spec, &options, &m->topology, error);
@@ -72,7 +82,7 @@ static fo_status open_topology(const config *c, size_t item, machine *m, fo_erro
 
 static void add_set(machine *m, const char *spec, int size)
 {
-    if (size > m->sets[m->largest].size)
+    if (m->set_count && size > m->sets[m->largest].size)
         m->largest = m->set_count;
     m->sets[m->set_count++] = (set_choice){.spec = spec, .size = size};
 }
@@ -100,27 +110,38 @@ static fo_status add_spec(machine *m, const char *spec, json_t *seen, fo_error *
     return status;
 }
 
+static fo_status add_item(machine *m, const char *item, json_t *seen, fo_error *error)
+{
+    const size_t first = m->specs.count;
+    TRY(set_expand(item, &m->topology, &m->specs, error));
+    if (!RESERVE(m->sets, m->set_capacity, m->specs.count))
+        return FAIL_MEMORY(error);
+    for (size_t i = first; i < m->specs.count; i++)
+        TRY(add_spec(m, m->specs.items[i], seen, error));
+    return FO_OK;
+}
+
 static fo_status add_specs(const config *c, machine *m, fo_error *error)
 {
     const strings *const specs = &c->settings[KEY_SET].items;
     json_t *const seen = json_object();
     fo_status status = FO_OK;
     for (size_t i = 0; i < specs->count && status == FO_OK; i++)
-        status = config_locate(c, KEY_SET, i, add_spec(m, specs->items[i], seen, error), error);
+        status = config_locate(c, KEY_SET, i, add_item(m, specs->items[i], seen, error), error);
     json_decref(seen);
     return status;
 }
 
-fo_status machine_open(const config *c, const backend *b, size_t item, machine *m, fo_error *error)
+fo_status machine_open(const config *c, const backend *b, size_t item, size_t costs, machine *m,
+                       fo_error *error)
 {
     *m = (machine){.backend = b};
+    TRY(cost_sweep_case(&c->costs, costs, &m->costs, error));
     TRY(open_topology(c, item, m, error));
-    const size_t specs = c->settings[KEY_SET].items.count;
-    m->sets = allocate(c->pes.count + specs + 1, sizeof *m->sets);
-    if (!m->sets)
-        return FAIL_MEMORY(error);
-    if (specs)
+    if (c->settings[KEY_SET].items.count)
         return add_specs(c, m, error);
+    if (!RESERVE(m->sets, m->set_capacity, c->pes.count + 1))
+        return FAIL_MEMORY(error);
     if (c->pes.count)
         return add_counts(c, m, error);
     add_set(m, NULL, m->topology.network.pes);
@@ -137,11 +158,11 @@ static fo_status place_set(const config *c, const backend_settings *settings, co
     TRY(m->backend->place(settings, set, c->timeout_s, p, error));
     for (size_t i = 0; i < p->warnings.count; i++)
         warn_user("%s", p->warnings.items[i]);
-    return m->is_assumed
-               ? ranks_open(p->locations, p->ranks,
-                            &(topology_options){.costs = &c->costs, .link_costs = &c->link_costs},
-                            &choice->cluster, error)
-               : FO_OK;
+    return m->is_assumed ? ranks_open(p->locations, p->ranks,
+                                      &(topology_options){.costs = &m->costs.costs,
+                                                          .link_costs = &m->costs.links},
+                                      &choice->cluster, error)
+                         : FO_OK;
 }
 
 fo_status machine_place(const config *c, const backend_settings *settings, machine *m,
@@ -178,6 +199,8 @@ void machine_close(machine *m)
         free(m->sets[i].placement.ranks_by_name);
     }
     topology_close(&m->topology);
+    cost_case_free(&m->costs);
+    strings_free(&m->specs);
     free(m->sets);
     *m = (machine){0};
 }

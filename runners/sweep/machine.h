@@ -1,4 +1,5 @@
-/* A backend on a topology, and the PE sets that a config takes from it. */
+/* A backend on a topology with one value of each cost, and the PE sets that a config takes from it.
+ */
 #ifndef RUNNERS_SWEEP_MACHINE_H
 #define RUNNERS_SWEEP_MACHINE_H
 
@@ -14,16 +15,20 @@ typedef struct set_choice {
 
 typedef struct machine {
     const backend *backend;
+    cost_case costs;
     topology topology;
+    strings specs;   /* of the sets, with ranges expanded */
     bool is_assumed; /* a cluster as pes_per_node describes it, until the sets are placed */
     set_choice *sets;
-    size_t set_count;
+    size_t set_count, set_capacity;
     size_t largest; /* the index of the largest set */
 } machine;
 
 /* `item` picks one of the config's topologies; if it names none, the backend's own is taken.
- * Every set is checked. Close `m` whether or not this succeeds. */
-fo_status machine_open(const config *c, const backend *b, size_t item, machine *m, fo_error *error);
+ * `costs` picks a case of its costs. Every set is checked. Close `m` whether or not this succeeds.
+ */
+fo_status machine_open(const config *c, const backend *b, size_t item, size_t costs, machine *m,
+                       fo_error *error);
 
 /* Looks for the backend's hardware. If a launcher places the PEs, runs it once for each set to
  * learn their locations. */

@@ -60,9 +60,9 @@ static json_t *describe_machine(const machine *m)
     const topology *const placed = &m->sets[m->largest].cluster;
     const topology *const t = placed->kind ? placed : &m->topology;
     const link_costs links = link_overrides_list(t);
-    return json_pack("{s:s, s:s, s:i, s:o, s:o}", "backend", m->backend->name, "topology",
-                     m->topology.name, "pes", m->topology.network.pes, "costs",
-                     costs_to_json(&t->network.costs, &links), "sets", sets);
+    return json_pack("{s:s, s:s, s:s*, s:i, s:o, s:o}", "backend", m->backend->name, "topology",
+                     m->topology.name, "swept", m->costs.swept, "pes", m->topology.network.pes,
+                     "costs", costs_to_json(&t->network.costs, &links), "sets", sets);
 }
 
 static json_t *describe_machines(const sweep *s)

@@ -68,7 +68,9 @@ static fo_status fail_several_points(const sweep *s, bool many_algorithms, fo_er
     const fo_collective collective = s->algorithm_lists[0].collective;
     const bool is_several[KEY_COUNT] = {
         [KEY_BACKEND] = c->backends.count > 1,
-        [KEY_TOPOLOGY] = s->machine_count > c->backends.count,
+        [KEY_TOPOLOGY] = s->machine_count > c->backends.count * cost_sweep_count(&c->costs),
+        [KEY_COSTS] = cost_sweep_count(&c->costs) > 1,
+        [KEY_SKEW] = c->skew_count > 1,
         [KEY_COLLECTIVE] = s->list_count > 1,
         [KEY_ALGORITHMS] = !many_algorithms && s->algorithm_lists[0].count > 1,
         [KEY_PES] = c->pes.count > 1,

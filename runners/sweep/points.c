@@ -71,7 +71,7 @@ double points_count(const sweep *s)
                 roots += (double)roots_of(c, l->collective, m->sets[i].size).count *
                          (double)transports_of(c, m->backend);
         points += roots * (double)reductions_of(s, l->collective) * (double)c->modes.count *
-                  (double)shares_of(c, l->collective) *
+                  (double)c->skew_count * (double)shares_of(c, l->collective) *
                   (double)in_place_cases_of(c, l->collective) * (double)sizes_of(c, l->collective) *
                   (double)l->count;
     }
@@ -111,6 +111,16 @@ static fo_status visit_shares_and_in_place(traversal *w, fo_error *error)
     return FO_OK;
 }
 
+static fo_status visit_skews(traversal *w, fo_error *error)
+{
+    const config *const c = w->sweep->config;
+    for (const skew *s = c->skews; s < c->skews + c->skew_count; s++) {
+        w->task.request.skew = s->text ? s : NULL;
+        TRY(visit_shares_and_in_place(w, error));
+    }
+    return FO_OK;
+}
+
 static fo_status visit_reductions_and_modes(traversal *w, fo_error *error)
 {
     const numbers *const modes = &w->sweep->config->modes;
@@ -119,7 +129,7 @@ static fo_status visit_reductions_and_modes(traversal *w, fo_error *error)
         for (size_t j = 0; j < modes->count; j++) {
             w->task.reduction = collective_reduces(collective) ? &w->sweep->reductions[i] : NULL;
             w->task.mode = (timing_mode)modes->items[j];
-            TRY(visit_shares_and_in_place(w, error));
+            TRY(visit_skews(w, error));
         }
     return FO_OK;
 }
@@ -158,6 +168,7 @@ fo_status points_visit(const sweep *s, const task_visitor *visitor, fo_error *er
         for (size_t i = 0; i < m->set_count; i++) {
             pe_set set = {0};
             w.task.backend = m->backend;
+            w.task.costs = &m->costs;
             w.task.placement = machine_placement(m, i);
             fo_status status = machine_open_set(m, i, &set, error);
             if (status == FO_OK)
@@ -193,6 +204,11 @@ fo_status task_check(const task *t, fo_error *error)
     TRY(backend_check_pes(t->backend, t->request.set->size, error));
     TRY(root_check(t->request.root, t->request.set->size, error));
     TRY(shares_check_pes(t->shares, t->request.set->size, error));
+    if (t->request.skew)
+        TRY(skew_check_pes(t->request.skew, t->request.set->size, error));
+    if (t->request.skew && t->mode != MODE_LATENCY)
+        return FAIL(error, FO_UNSUPPORTED,
+                    "skew delays a single call, so it needs the mode latency");
     if (t->in_place && !t->backend->runs_in_place)
         return FAIL(error, FO_UNSUPPORTED, "%s makes no calls in place", t->backend->name);
     if (t->in_place)
@@ -223,6 +239,8 @@ result_row point_row(const task *t, size_t index)
                         .bytes = t->bytes,
                         .shares = t->shares->pes ? t->shares->text : "",
                         .in_place = t->in_place,
+                        .skew = skew_text(t->request.skew),
+                        .costs = t->costs->swept ? t->costs->swept : "",
                         .mode = mode_name(t->mode),
                         .transport =
                             t->backend->has_library ? transport_name(t->settings->transport) : "",

@@ -11,6 +11,7 @@ typedef struct task {
     const backend *backend;
     const backend_settings *settings;
     const placement *placement; /* NULL unless a launcher has placed the set */
+    const cost_case *costs;
     const tuning *tuning;
     request request;
     const reduction *reduction; /* NULL unless the collective reduces */

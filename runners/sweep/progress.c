@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "core/collective.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,28 +28,28 @@ static int usable_columns(void)
     return (size.ws_col ? size.ws_col : DEFAULT_COLUMNS) - 1;
 }
 
-static void draw(progress *p, const task *t)
+static void draw(progress *p, const result_row *current)
 {
     const double share = MIN(p->done / (double)p->points, 1);
     const int seconds = (int)((p->drawn_ns - p->started_ns) / 1000000000), bar = (int)strlen(BAR);
     char line[160];
     snprintf(line, sizeof line, "[%-*.*s] %3d%% of %zu points  %d:%02d  %s, %d PEs", bar,
              (int)(share * bar), BAR, (int)(share * 100), p->points, seconds / 60, seconds % 60,
-             collective_name(t->request.collective), t->request.set->size);
-    if (collective_has_data(t->request.collective))
-        text_append(line, sizeof line, ", %s", number_size(t->bytes).text);
+             current->collective, (int)current->pes);
+    if (row_has_data(current))
+        text_append(line, sizeof line, ", %s", number_size(current->bytes).text);
     const int columns = usable_columns();
     p->drawn_width = MIN(MAX(p->drawn_width, (int)strlen(line)), columns);
     fprintf(stderr, "\r%-*.*s", p->drawn_width, p->drawn_width, line);
 }
 
-void progress_advance(progress *p, double points, const task *t)
+void progress_advance(progress *p, double points, const result_row *current)
 {
     p->done += points;
     if (!p->visible || (p->drawn_width && clock_ns() - p->drawn_ns < REDRAW_NS))
         return;
     p->drawn_ns = clock_ns();
-    draw(p, t);
+    draw(p, current);
 }
 
 void progress_end(progress *p)

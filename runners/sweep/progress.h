@@ -15,7 +15,7 @@ typedef struct progress {
 progress progress_start(size_t points, size_t done);
 
 /* Adds `points` to the work done, and shows `t` as the current task. */
-void progress_advance(progress *p, double points, const task *t);
+void progress_advance(progress *p, double points, const result_row *current);
 
 /* Erases the bar. */
 void progress_end(progress *p);

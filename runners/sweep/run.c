@@ -24,6 +24,7 @@ typedef struct run {
     sweep sweep;
     store store;
     self_test board_test;
+    size_t jobs;
 } run;
 
 static bool describes_sweep(const config *c)
@@ -84,9 +85,9 @@ static fo_status measure(run *r, fo_error *error)
     if (status == FO_OK)
         status = save_self_test(&r->board_test, r->store.folder.path, error);
     if (status == FO_OK && resumes)
-        status = estimate_warn(&r->sweep, &r->store, error);
+        status = estimate_warn(&r->sweep, &r->store, &r->jobs, error);
     if (status == FO_OK) {
-        status = run_in_batches(&r->sweep, &r->store,
+        status = run_in_batches(&r->sweep, r->jobs, &r->store,
                                 interrupt_catch(&r->store, r->sweep.point_count, hint.text), error);
         interrupt_release();
     }
@@ -174,8 +175,8 @@ static fo_status check_statuses(const run *r, fo_error *error)
 }
 
 static const char *const HEADER[] = {
-    "point", "backend", "topology", "collective", "pes",       "set",  "root",   "type",
-    "op",    "bytes",   "mode",     "transport",  "algorithm", "note", "shares", "in_place"};
+    "point", "backend", "topology",  "collective", "pes",  "set",    "root",     "type", "op",
+    "bytes", "mode",    "transport", "algorithm",  "note", "shares", "in_place", "skew", "costs"};
 
 static fo_status list_task(void *context, const task *t, fo_error *error)
 {
@@ -199,6 +200,8 @@ static fo_status list_task(void *context, const task *t, fo_error *error)
         listing_add(l, "%s", is_skipped ? error->text : "");
         listing_add(l, "%s", row.shares);
         listing_add(l, "%s", row.in_place ? "yes" : "no");
+        listing_add(l, "%s", row.skew);
+        listing_add(l, "%s", row.costs);
     }
     return FO_OK;
 }
@@ -220,7 +223,7 @@ static fo_status open_and_run(const config *c, run *r, fo_error *error)
     warn_of_unused_keys(&r->sweep, false);
     TRY(sweep_check_limits(&r->sweep, error));
     if (options->dry_run || !options->resume) /* a resumed run estimates only the points left */
-        TRY(estimate_warn(&r->sweep, &r->store, error));
+        TRY(estimate_warn(&r->sweep, &r->store, &r->jobs, error));
     if (options->dry_run)
         return list_points(&r->sweep, options->as_csv, error);
     TRY(sweep_place(&r->sweep, error));
@@ -235,7 +238,7 @@ fo_status sweep_run(config *c, const run_options *options, fo_error *error)
 {
     if (options->resume)
         TRY(load_stored_config(c, error));
-    run r = {.options = options};
+    run r = {.options = options, .jobs = (size_t)options->jobs};
     const fo_status status = open_and_run(c, &r, error);
     launches_detach(&r.store.results);
     store_close(&r.store);

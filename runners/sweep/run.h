@@ -6,6 +6,7 @@
 
 typedef struct run_options {
     bool as_csv, dry_run, no_plots, no_skips, resume;
+    int jobs; /* the processes for modelled and emulated points; 0 for one on each CPU */
 } run_options;
 
 /* With `resume`, a config that gives only `out` is replaced by the one stored there. The status

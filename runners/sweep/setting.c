@@ -5,7 +5,6 @@
 #include "base/json_parse.h"
 #include "base/memory.h"
 #include "runners/sweep/keys.h"
-#include "topo/costs.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -81,8 +80,7 @@ static fo_status from_json(config *c, config_key key, const document *doc, const
         return config_locate(c, key, WHOLE_KEY, split(c, key, json_string_value(value), error),
                              error);
     if (key == KEY_COSTS && json_is_object(value))
-        return locate_flag(c, key, costs_read_object(doc, value, &c->costs, &c->link_costs, error),
-                           error);
+        return locate_flag(c, key, cost_sweep_read_object(doc, value, &c->costs, error), error);
     if (key == KEY_CALIBRATION && json_is_object(value)) {
         c->backend_options.is_calibrated = true;
         return calibration_read_object(doc, value, &c->backend_options.calibration, error);
@@ -162,7 +160,7 @@ json_t *setting_to_json(const config *c, config_key key)
 {
     const strings *const items = &c->settings[key].items;
     if (key == KEY_COSTS)
-        return costs_to_json(&c->costs, &c->link_costs);
+        return cost_sweep_to_json(&c->costs);
     /* The figures are stored, so that a resumed sweep has the same ones if the file changes. */
     if (key == KEY_CALIBRATION && c->backend_options.is_calibrated)
         return calibration_to_json(&c->backend_options.calibration);

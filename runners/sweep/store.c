@@ -16,7 +16,7 @@
 static fo_status open_rows(store *st, fo_error *error)
 {
     journal_close(&st->rows_file);
-    char *const header = results_header(NULL);
+    char *const header = results_header(st->swept_costs);
     const fo_status status =
         header ? journal_open(st->folder.path, RESULTS_FILE, header, &st->rows_file, error)
                : FAIL_MEMORY(error);
@@ -32,7 +32,7 @@ static fo_status open_samples(store *st, fo_error *error)
 
 fo_status store_create(const sweep *s, store *st, fo_error *error)
 {
-    *st = (store){0};
+    *st = (store){.swept_costs = s->machines->costs.swept};
     TRY(folder_create(s->config, &st->folder, error));
     TRY(manifest_write(s, &st->folder, error));
     TRY(open_rows(st, error));
@@ -47,7 +47,8 @@ static bool same_point(const result_row *a, const result_row *b)
            names_equal(a->type, b->type) && names_equal(a->op, b->op) &&
            names_equal(a->mode, b->mode) && names_equal(a->transport, b->transport) &&
            names_equal(a->algorithm, b->algorithm) && names_equal(a->shares, b->shares) &&
-           a->in_place == b->in_place;
+           a->in_place == b->in_place && names_equal(a->skew, b->skew) &&
+           names_equal(a->costs, b->costs);
 }
 
 static fo_status fail_at_row(const store *st, size_t point, fo_error *error)
@@ -175,7 +176,7 @@ static fo_status widen_old_rows(const store *st, fo_error *error)
 
 fo_status store_resume(const sweep *s, store *st, fo_error *error)
 {
-    *st = (store){0};
+    *st = (store){.swept_costs = s->machines->costs.swept};
     TRY(folder_reopen(s->config, &st->folder, error));
     TRY(widen_old_rows(st, error));
     TRY(open_rows(st, error));

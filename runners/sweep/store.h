@@ -9,6 +9,7 @@
 
 typedef struct store {
     results_folder folder;
+    const char *swept_costs; /* of any point, for the header; or NULL */
     journal rows_file, samples_file;
     results results; /* one row for each point that has run */
     size_t retries;  /* the rows among them that a resumed run has yet to replace */

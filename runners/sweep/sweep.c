@@ -27,23 +27,38 @@ static fo_status warn_of_topology(topology *t, fo_error *error)
     return FO_OK;
 }
 
-static fo_status add_machines(sweep *s, size_t topologies, json_t *seen, fo_error *error)
+/* Adds a machine for each case of the costs, unless `seen` has the topology. */
+static fo_status add_topology(sweep *s, const backend *b, size_t item, json_t *seen, size_t *sets,
+                              fo_error *error)
 {
     const config *const c = s->config;
+    const size_t cases = cost_sweep_count(&c->costs);
+    machine *const first = &s->machines[s->machine_count++];
+    TRY(machine_open(c, b, item, 0, first, error));
+    bool is_new;
+    TRY(seen_add(seen, first->topology.name, &is_new, error));
+    if (!is_new) {
+        machine_close(&s->machines[--s->machine_count]);
+        return FO_OK;
+    }
+    if (first->set_count > (MAX_POINTS - *sets) / cases)
+        return too_many_points(error);
+    *sets += first->set_count * cases;
+    if (b == s->machines->backend) /* the other backends have the same files */
+        TRY(warn_of_topology(&first->topology, error));
+    for (size_t i = 1; i < cases; i++)
+        TRY(machine_open(c, b, item, i, &s->machines[s->machine_count++], error));
+    return FO_OK;
+}
+
+static fo_status add_machines(sweep *s, size_t topologies, json_t *seen, fo_error *error)
+{
+    const numbers *const chosen = &s->config->backends;
     size_t sets = 0;
-    for (size_t i = 0; i < c->backends.count * topologies; i++) {
-        if (i % topologies == 0)
-            json_object_clear(seen);
-        machine *const m = &s->machines[s->machine_count++];
-        TRY(machine_open(c, backends[c->backends.items[i / topologies]], i % topologies, m, error));
-        bool is_new;
-        TRY(seen_add(seen, m->topology.name, &is_new, error));
-        if (!is_new)
-            machine_close(&s->machines[--s->machine_count]);
-        else if ((sets += m->set_count) > MAX_POINTS)
-            return too_many_points(error);
-        else if (i < topologies) /* the other backends have the same files */
-            TRY(warn_of_topology(&m->topology, error));
+    for (size_t i = 0; i < chosen->count; i++) {
+        json_object_clear(seen);
+        for (size_t item = 0; item < topologies; item++)
+            TRY(add_topology(s, backends[chosen->items[i]], item, seen, &sets, error));
     }
     return FO_OK;
 }
@@ -54,7 +69,8 @@ static fo_status open_machines(sweep *s, fo_error *error)
     if (c->pes.count > MAX_POINTS)
         return too_many_points(error);
     const size_t topologies = MAX(c->settings[KEY_TOPOLOGY].items.count, 1);
-    s->machines = allocate(c->backends.count * topologies, sizeof *s->machines);
+    s->machines =
+        allocate(topologies, c->backends.count * cost_sweep_count(&c->costs) * sizeof *s->machines);
     if (!s->machines)
         return FAIL_MEMORY(error);
     json_t *const seen = json_object();
@@ -150,13 +166,29 @@ static fo_status check_reductions(const sweep *s, fo_error *error)
     return FO_OK;
 }
 
-static fo_status check_roots(const sweep *s, fo_error *error)
+static int max_pes(const sweep *s)
 {
-    const numbers *const roots = &s->config->roots;
     int pes = 0;
     for (const machine *m = s->machines; m < s->machines + s->machine_count; m++)
         pes = MAX(pes, m->sets[m->largest].size);
-    if (!roots->count || root_check((int)roots->items[roots->count - 1], pes, error) == FO_OK)
+    return pes;
+}
+
+/* A skew that fits only some sets is skipped on the others. */
+static fo_status check_skews(const sweep *s, fo_error *error)
+{
+    const config *const c = s->config;
+    for (size_t i = 0; i < c->skew_count; i++)
+        if (skew_check_pes(&c->skews[i], max_pes(s), error) != FO_OK)
+            return config_locate(c, KEY_SKEW, WHOLE_KEY, FO_BAD_INPUT, error);
+    return FO_OK;
+}
+
+static fo_status check_roots(const sweep *s, fo_error *error)
+{
+    const numbers *const roots = &s->config->roots;
+    if (!roots->count ||
+        root_check((int)roots->items[roots->count - 1], max_pes(s), error) == FO_OK)
         return FO_OK;
     return config_locate(s->config, KEY_ROOT, WHOLE_KEY, FO_BAD_INPUT, error);
 }
@@ -189,6 +221,7 @@ fo_status sweep_open(const config *c, sweep *s, fo_error *error)
     if (points > MAX_POINTS)
         return too_many_points(error);
     s->point_count = (size_t)points;
+    TRY(check_skews(s, error));
     if (sweep_has_collective(s, collective_has_root))
         TRY(check_roots(s, error));
     for (size_t i = 0; i < c->shares_count && sweep_has_collective(s, collective_has_block_per_pe);

@@ -113,7 +113,7 @@ static bool is_first_with_its_topology(const sweep *s, const machine *m)
 
 static void warn_of_link_cost(const sweep *s, cost which)
 {
-    const fo_costs *const given = &s->config->costs;
+    const fo_costs *const given = &s->config->costs.first.costs;
     for (const machine *m = s->machines; m < s->machines + s->machine_count; m++) {
         if (!is_first_with_its_topology(s, m) || machine_has_hop(m, hop_uses_cost, (int)which))
             continue;
@@ -129,7 +129,7 @@ static void warn_of_link_cost(const sweep *s, cost which)
 
 static void warn_of_unused_classes(const sweep *s, const machine *m)
 {
-    const link_costs *const given = &s->config->link_costs;
+    const link_costs *const given = &s->config->costs.first.links;
     const strings *const classes = &m->topology.classes;
     for (size_t index = 0; index < classes->count; index++) {
         const link_cost *item = NULL;
@@ -157,7 +157,7 @@ static void warn_of_unused_costs(const sweep *s)
     const char *const spec = config_text(s->config, KEY_COSTS);
     const bool is_file = spec && costs_spec_is_file(spec);
     for (cost which = 0; which < COST_COUNT; which++) {
-        if (isnan(cost_of(&s->config->costs, which)))
+        if (isnan(cost_of(&s->config->costs.first.costs, which)))
             continue;
         const char *const reason = why_cost_unused(s, which);
         if (reason && !is_file)
@@ -168,7 +168,7 @@ static void warn_of_unused_costs(const sweep *s)
     for (const machine *m = s->machines; !is_file && m < s->machines + s->machine_count; m++)
         if (is_first_with_its_topology(s, m))
             warn_of_unused_classes(s, m);
-    const link_sharing *const given = &s->config->link_costs.sharing;
+    const link_sharing *const given = &s->config->costs.first.links.sharing;
     bool is_fair = false;
     for (const machine *m = s->machines; m < s->machines + s->machine_count; m++)
         is_fair |= m->topology.sharing.rule == SHARING_FAIR;

@@ -32,7 +32,7 @@ static reference *open_for(fo_collective collective, const fo_op *op, int pes, s
 {
     reference *r;
     call_set.size = pes;
-    call = (request){collective, &call_set, 0, count, op ? op->element_size : 1, NULL};
+    call = (request){collective, &call_set, 0, count, .element_size = op ? op->element_size : 1};
     assert_ok(reference_open(&call, op, &r, &error));
     return r;
 }

@@ -19,7 +19,7 @@ static void bandwidths_follow_nccl_tests(void **state)
     result_row row = made_up_row("ring", 1 << 20, 500);
     assert_close(row_busbw(&row), 2.097152);
     row.collective = "allreduce";
-    assert_line_holds(row, ",2.097152,3.93216,modelled,ok,,fanout-results/1,,no\n");
+    assert_line_holds(row, ",2.097152,3.93216,modelled,ok,,fanout-results/1,,,,,no\n");
     row.collective = "barrier";
     assert_line_holds(row, ",1,1,0,,,modelled,");
     row.status = ROW_SKIPPED;

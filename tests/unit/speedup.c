@@ -57,7 +57,7 @@ static void draw_size(scenario s, size_t size, uint64_t *seed, drawn_sweep *d)
         d->rows[r] = made_up_row(NAMES[a], UINT64_C(8) << size, 1);
         d->rows[r].timing = "measured";
         d->rows[r].source = d->rows[r].transport = d->rows[r].type = d->rows[r].op = "";
-        d->rows[r].shares = "";
+        d->rows[r].shares = d->rows[r].skew = d->rows[r].costs = "";
         d->rows[r].by_launch = s.unpaired ? NULL : &d->medians[r];
         summarise_medians(sorted, s.launches, &d->rows[r].time);
     }

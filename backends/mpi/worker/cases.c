@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "core/skew.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -171,11 +172,25 @@ static size_t *read_block_starts(worker_state *w)
     return starts;
 }
 
+static skew read_skew(worker_state *w, size_t bytes)
+{
+    skew s = {0};
+    if (!bytes)
+        return s;
+    char *const text = allocate_or_abort(bytes + 1, 1);
+    job_io_read(&w->job_io, text, bytes);
+    fo_error error;
+    check_or_abort(skew_read(text, &s, &error), &error);
+    free(text);
+    return s;
+}
+
 void worker_case_run(worker_state *w)
 {
     case_head head;
     job_io_read(&w->job_io, &head, sizeof head);
     size_t *const block_starts = head.is_uneven ? read_block_starts(w) : NULL;
+    skew late = read_skew(w, (size_t)head.skew_bytes);
     const pe_set set = {.size = w->pes.size};
     const backend_settings settings = {.transport = (transport)head.transport};
     const size_t count = (size_t)head.algorithm_count;
@@ -189,7 +204,8 @@ void worker_case_run(worker_state *w)
                     .announce = announce},
         .worker = w,
         .benchmark_case = {.request = {(fo_collective)head.collective, &set, head.root,
-                                       (size_t)head.count, (size_t)head.element_size, block_starts},
+                                       (size_t)head.count, (size_t)head.element_size, block_starts,
+                                       &late},
                            .in_place = head.in_place,
                            .mode = (timing_mode)head.mode,
                            .algorithm_count = count,
@@ -204,6 +220,7 @@ void worker_case_run(worker_state *w)
     free(c.context.measurements);
     native_free(&c.native);
     free(block_starts);
+    skew_free(&late);
     free(c.algorithms);
     free(c.running);
 }
