@@ -3,6 +3,7 @@
 #include "analysis/route_summary.h"
 #include "backends/sim/firmware_times.h"
 #include "backends/sim/sim.h"
+#include "core/skew.h"
 #include "topo/cost_model.h"
 #include "topo/costs.h"
 
@@ -224,6 +225,8 @@ fo_status bound_find(const request *r, bound *found, fo_error *error)
                  .repeat_gbs = t->has_firmware_times ? firmware_repeat_gbs(t) : least.injection_gbs,
                  .best = found};
     *found = (bound){0};
+    for (int pe = 0; r->skew && pe < p.pes; pe++)
+        raise_to(&p, skew_delay_us(r->skew, pe), "skew: the latest PE must start");
     if (has_data && !r->count)
         return FO_OK;
     if (p.pes > 1) {
