@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+const char *const TIME_PART_NAMES[] = {"overhead", "transfer", "latency",
+                                       "queueing", "combine",  "copy"};
+
 static fo_status split_segment(const schedule *s, const path_segment *seg, timing *t,
                                fo_error *error)
 {

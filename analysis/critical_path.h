@@ -15,6 +15,8 @@ typedef enum time_part {
     PART_COUNT
 } time_part;
 
+extern const char *const TIME_PART_NAMES[PART_COUNT];
+
 /* A step on the path. With `follows_message`, the segment ends when the step's message lands. */
 typedef struct path_segment {
     int pe;
@@ -37,6 +39,12 @@ fo_status timing_find(const schedule *s, const fo_op *op, const traffic *sent, t
 
 /* Accepts a zeroed timing. */
 void timing_free(timing *t);
+
+/* A very small share of the time is rounding error, and is given as 0. */
+static inline double timing_part_us(const timing *t, time_part part)
+{
+    return t->parts_us[part] < 1e-9 * t->time_us ? 0 : t->parts_us[part];
+}
 
 static inline double timing_begin_us(const timing *t, const schedule *s, int pe, uint32_t index)
 {

@@ -68,12 +68,12 @@ static fo_status list_path(fo_recording *r, fo_error *error)
                                  .until_landed = seg->follows_message};
     }
     r->path = (fo_path){.first = t->length ? list : NULL,
-                        .overhead_us = t->parts_us[PART_OVERHEAD],
-                        .transfer_us = t->parts_us[PART_TRANSFER],
-                        .latency_us = t->parts_us[PART_LATENCY],
-                        .queueing_us = t->parts_us[PART_QUEUEING],
-                        .combine_us = t->parts_us[PART_COMBINE],
-                        .copy_us = t->parts_us[PART_COPY]};
+                        .overhead_us = timing_part_us(t, PART_OVERHEAD),
+                        .transfer_us = timing_part_us(t, PART_TRANSFER),
+                        .latency_us = timing_part_us(t, PART_LATENCY),
+                        .queueing_us = timing_part_us(t, PART_QUEUEING),
+                        .combine_us = timing_part_us(t, PART_COMBINE),
+                        .copy_us = timing_part_us(t, PART_COPY)};
     return FO_OK;
 }
 

@@ -13,8 +13,10 @@ fo_status schedule_view_find_traffic(schedule_view *view, fo_error *error)
 fo_status schedule_view_simulate(schedule_view *view, fo_error *error)
 {
     double time_us;
+    const fo_path *path;
     const fo_link_load *loads;
     TRY(fo_simulate(&view->recording, &time_us, error));
+    TRY(fo_critical_path(&view->recording, &path, error));
     TRY(fo_link_loads(&view->recording, &loads, error));
     return fo_lower_bound(&view->recording, &time_us, NULL, error);
 }
@@ -23,6 +25,24 @@ void schedule_view_free(schedule_view *view)
 {
     recording_clear(&view->recording);
     flows_free(&view->pairs);
+}
+
+uint32_t schedule_view_bare_signals(const schedule_view *view)
+{
+    const traffic *const t = &view->recording.traffic;
+    uint32_t signals = 0;
+    for (uint32_t i = 0; i < t->count; i++)
+        signals += !t->messages[i].bytes;
+    return signals;
+}
+
+uint64_t schedule_view_scratch_bytes(const schedule_view *view)
+{
+    const schedule *const s = &view->recording.schedule;
+    size_t scratch = 0;
+    for (int pe = 0; pe < schedule_pes(s); pe++)
+        scratch = MAX(scratch, s->scratch[pe]);
+    return (uint64_t)scratch * s->request.element_size;
 }
 
 caption schedule_view_title(const schedule_view *view)

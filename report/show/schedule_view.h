@@ -16,16 +16,23 @@ typedef struct schedule_view {
 /* Finds the traffic and the pairs. The schedule may be wrong. */
 fo_status schedule_view_find_traffic(schedule_view *view, fo_error *error);
 
-/* Finds the recording's timing, links and bound. A wrong schedule is FO_WRONG. */
+/* Finds the recording's timing, path, links and bound. A wrong schedule is FO_WRONG. */
 fo_status schedule_view_simulate(schedule_view *view, fo_error *error);
 
 void schedule_view_free(schedule_view *view);
+
+/* The messages that carry no data. */
+uint32_t schedule_view_bare_signals(const schedule_view *view);
+
+/* The tmp of the PE that needs most. */
+uint64_t schedule_view_scratch_bytes(const schedule_view *view);
 
 /* "binomial: bcast of 8 KiB on 16 PEs of parallella, root 0" */
 caption schedule_view_title(const schedule_view *view);
 
 /* The formats. The caller checks the stream for errors. */
 void write_summary(const schedule_view *view, FILE *out);
+void write_summary_json(const schedule_view *view, FILE *out);
 void write_steps(const schedule_view *view, FILE *out);
 void write_dot(const schedule_view *view, FILE *out);
 void write_goal(const schedule_view *view, FILE *out);

@@ -8,15 +8,18 @@ static void write_json(const schedule_view *view, FILE *out)
     schedule_write_json(&view->recording.schedule, out);
 }
 
-const char *const SHOW_FORMAT_NAMES[] = {"summary", "text", "json", "dot", "goal"};
+const char *const SHOW_FORMAT_NAMES[] = {"summary", "summary-json", "text", "json", "dot", "goal"};
 
 static const struct {
     const char *ending;
     void (*write)(const schedule_view *view, FILE *out);
     bool accepts_wrong;
 } FORMATS[SHOW_FORMAT_COUNT] = {
-    [SHOW_SUMMARY] = {NULL, write_summary, false}, [SHOW_TEXT] = {".txt", write_steps, true},
-    [SHOW_JSON] = {".json", write_json, true},     [SHOW_DOT] = {".dot", write_dot, true},
+    [SHOW_SUMMARY] = {NULL, write_summary, false},
+    [SHOW_SUMMARY_JSON] = {NULL, write_summary_json, false},
+    [SHOW_TEXT] = {".txt", write_steps, true},
+    [SHOW_JSON] = {".json", write_json, true},
+    [SHOW_DOT] = {".dot", write_dot, true},
     [SHOW_GOAL] = {".goal", write_goal, false},
 };
 
@@ -59,7 +62,7 @@ static fo_status write_output(FILE *out, const void *content, fo_error *error)
 fo_status show_schedule(const show_options *o, schedule_view *view, fo_error *error)
 {
     TRY(schedule_view_find_traffic(view, error));
-    if (o->format == SHOW_SUMMARY)
+    if (o->format == SHOW_SUMMARY || o->format == SHOW_SUMMARY_JSON)
         TRY(schedule_view_simulate(view, error));
     if (o->pictures)
         TRY(pictures_draw(view, o->picture, o->pictures, error));

@@ -6,6 +6,7 @@
 
 typedef enum show_format {
     SHOW_SUMMARY,
+    SHOW_SUMMARY_JSON,
     SHOW_TEXT,
     SHOW_JSON,
     SHOW_DOT,

@@ -1,8 +1,6 @@
 /* A schedule's figures, and its critical path. */
 #include "report/show/schedule_view.h"
 
-#include "base/memory.h"
-
 #include <inttypes.h>
 
 /* A longer path is printed as its two ends. */
@@ -10,21 +8,15 @@ enum { MAX_SEGMENTS = 16, END_SEGMENTS = 6 };
 
 static void write_counts(const schedule_view *view, FILE *out)
 {
-    const schedule *const s = &view->recording.schedule;
-    uint32_t signals = 0;
-    for (uint32_t i = 0; i < view->recording.traffic.count; i++)
-        signals += !view->recording.traffic.messages[i].bytes;
-    size_t scratch = 0;
-    for (int pe = 0; pe < schedule_pes(s); pe++)
-        scratch = MAX(scratch, s->scratch[pe]);
+    const uint32_t signals = schedule_view_bare_signals(view);
+    const uint64_t scratch = schedule_view_scratch_bytes(view);
     fprintf(out, "rounds         %" PRIu32 "\n", view->recording.traffic.rounds);
     fprintf(out, "messages       %" PRIu32, view->recording.traffic.count);
     if (signals)
         fprintf(out, " (%" PRIu32 " without data)", signals);
     fprintf(out, "\nbytes          %" PRIu64 " (%s)\n", view->recording.traffic.bytes,
             number_size(view->recording.traffic.bytes).text);
-    fprintf(out, "scratch        %s%s\n",
-            number_size((uint64_t)scratch * s->request.element_size).text,
+    fprintf(out, "scratch        %s%s\n", number_size(scratch).text,
             scratch ? " on the PE that needs most" : "");
 }
 
@@ -58,12 +50,9 @@ static void write_times(const schedule_view *view, FILE *out)
 
 static void write_parts(const timing *t, FILE *out)
 {
-    static const char *const NAMES[PART_COUNT] = {"overhead", "transfer", "latency",
-                                                  "queueing", "combine",  "copy"};
     for (time_part part = 0; part < PART_COUNT; part++) {
-        /* A share this small is rounding error, and is shown as 0. */
         const double share = t->parts_us[part] / t->time_us;
-        fprintf(out, "  %-9s%12.6g us %5.1f%%\n", NAMES[part], share < 1e-9 ? 0 : t->parts_us[part],
+        fprintf(out, "  %-9s%12.6g us %5.1f%%\n", TIME_PART_NAMES[part], timing_part_us(t, part),
                 100 * share);
     }
 }

@@ -52,7 +52,8 @@ static fo_status show(const arguments *given, fo_error *error)
 }
 
 static const flag FLAGS[] = {
-    {"format", "summary|text|json|dot|goal", .help = "what to print", .default_value = "summary"},
+    {"format", "summary|summary-json|text|json|dot|goal", .help = "what to print",
+     .default_value = "summary"},
     {"picture", "tree|timeline|links", .help = "with --out, draw only this picture"},
     {0},
 };
