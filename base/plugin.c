@@ -61,10 +61,29 @@ static const char *loader_error(const plugin *p)
                                                   : text;
 }
 
+/* A plug-in finds the fo_ names only in the global scope, and Python's ctypes, for one, loads this
+ * library outside it. Joining that scope also shows the program our dependencies' names, so it is
+ * left until a plug-in needs it. */
+static void join_global_scope(void)
+{
+    static const char IN_THIS_FILE = 0;
+    void *const program = dlopen(NULL, RTLD_NOW);
+    Dl_info self;
+    if (program && !dlsym(program, "fo_version") && dladdr(&IN_THIS_FILE, &self)) {
+        void *const library = dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
+        if (library)
+            dlclose(library);
+    }
+    if (program)
+        dlclose(program);
+}
+
 fo_status plugin_load(plugin *p, const char *kind, fo_error *error)
 {
-    if (!p->handle)
+    if (!p->handle) {
+        join_global_scope();
         p->handle = dlopen(p->library, RTLD_NOW | RTLD_LOCAL);
+    }
     if (!p->handle)
         return FAIL(error, FO_BAD_INPUT, "cannot load %s: %s", p->path, loader_error(p));
     const unsigned *const abi = find_descriptor(p, kind);

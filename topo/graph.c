@@ -99,7 +99,7 @@ bool graph_find_unconnected(const graph *g, bool towards_first, int *node)
     return true;
 }
 
-static const arc *next_arc(graph *g, int node, int destination)
+static const arc *find_next_arc(graph *g, int node, int destination)
 {
     if (g->balanced)
         return balanced_next(g, node, destination);
@@ -110,6 +110,14 @@ static const arc *next_arc(graph *g, int node, int destination)
     while (first + cables < g->arcs + g->arc_count && first[cables].cable)
         cables++;
     return first + (g->places[destination].host + g->places[destination].in_host) % cables;
+}
+
+static const arc *next_arc(graph *g, int node, int destination)
+{
+    pthread_mutex_lock(&g->lock);
+    const arc *const a = find_next_arc(g, node, destination);
+    pthread_mutex_unlock(&g->lock);
+    return a;
 }
 
 static void take_own_costs(const arc *a, fo_link *link)
@@ -224,7 +232,7 @@ bool graph_open(fo_network *network)
     static const topology_details DETAILS = {host, link_class, find_link, cable, finish};
     graph *const g = network->state = allocate(1, sizeof *g);
     if (g)
-        g->nodes = network->pes + network->switches;
+        *g = (graph){.nodes = network->pes + network->switches, .lock = PTHREAD_MUTEX_INITIALIZER};
     topology_of(network)->details = &DETAILS;
     return g != NULL;
 }

@@ -4,6 +4,8 @@
 
 #include "topo/topology.h"
 
+#include <pthread.h>
+
 enum { MAX_CABLES = 256, MAX_LEVELS = 16 };
 
 /* One direction of one cable of a link. */
@@ -41,6 +43,7 @@ typedef struct graph {
     size_t *first;    /* by node: its first arc */
     arc *reversed;    /* the arcs with their ends swapped; `arcs` itself without one-way links */
     size_t *first_reversed;
+    pthread_mutex_t lock; /* of all below, which finding a route may change */
     int *queue;
     struct balanced_routes *balanced; /* or NULL; the cache below is for the other routings */
     int rows;                         /* how many destinations are cached at once */
