@@ -5,7 +5,7 @@
 #include "report/conclusions.h"
 #include "report/listing.h"
 #include "report/plot/plot.h"
-#include "report/table.h"
+#include "report/table/table.h"
 #include "runners/sweep/batch.h"
 #include "runners/sweep/calibration.h"
 #include "runners/sweep/estimate.h"
@@ -109,7 +109,10 @@ static fo_status print_rows(const run *r, fo_error *error)
 {
     const results *const all = &r->store.results;
     if (!r->options->as_csv)
-        return table_print(stdout, all, error);
+        return table_print(
+            stdout, all,
+            &(table_options){.format = r->options->format, .columns = terminal_columns(stdout)},
+            error);
     TRY(print_line(results_header(all->rows->costs), error));
     for (size_t i = 0; i < all->count; i++)
         TRY(print_line(results_line(&all->rows[i]), error));

@@ -2,9 +2,11 @@
 #ifndef RUNNERS_SWEEP_RUN_H
 #define RUNNERS_SWEEP_RUN_H
 
+#include "report/table/table.h"
 #include "runners/sweep/config.h"
 
 typedef struct run_options {
+    table_format format; /* unless `as_csv` */
     bool as_csv, dry_run, no_plots, no_skips, resume;
     int jobs; /* the processes for modelled and emulated points; 0 for one on each CPU */
 } run_options;

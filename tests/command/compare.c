@@ -18,13 +18,13 @@ static void lines_cross_where_they_should(void **state)
                       "bcast,a_1,4,400,8,,,1,modelled\nbcast,b,4,400,4,,,1,modelled\n"
                       "bcast,a_1,4,800,9,,,1,modelled\nbcast,b,4,800,9,,,1,modelled\n");
     const char *out = expect_exit(0, run_line("compare results.csv --format markdown")).out;
-    assert_holds(out, "| 100 B | b | 2.000 | 0.5 |  | slower |");
-    assert_holds(out, "| 400 B | b | 4.000 | 2 |  | faster |");
-    assert_holds(out, "| 800 B | b | 9.000 | 1 |  | equal |");
+    assert_holds(out, "| 100 B | b | 2.000 | 0.5 | slower |");
+    assert_holds(out, "| 400 B | b | 4.000 | 2 | faster |");
+    assert_holds(out, "| 800 B | b | 9.000 | 1 | equal |");
     assert_holds(out, "| 800 B | equal: a\\_1, b |");
     assert_holds(out, "Fastest: a\\_1, then b from 200 B\n");
     out = expect_exit(0, run_line("compare results.csv --format latex --baseline b")).out;
-    assert_holds(out, "100 B & a\\_1 & 1.000 & 2 &  & faster \\\\\n");
+    assert_holds(out, "100 B & a\\_1 & 1.000 & 2 & faster \\\\\n");
     assert_holds(expect_exit(0, run_line("compare results.csv --format csv")).out,
                  "modelled,b,4,0,400,4,2,2,2,no,faster,yes,,,,no\n");
     assert_holds(expect_exit(0, run_line("tune results.csv")).out,

@@ -1,59 +1,44 @@
-#include "report/table_notes.h"
+#include "report/table/notes.h"
 
 #include "analysis/fold.h"
+#include "analysis/labels.h"
 #include "base/memory.h"
 #include "report/caption.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NOTES = 12, MAX_NAMED = 4, INDENT = 4 };
+enum { MAX_NOTES = 12, MAX_NAMED = 4 };
 
 /* The rows of one status that share a note. */
 typedef struct note_group {
     const result_row *first;
     size_t rows;
-    const char *algorithms[MAX_NAMED + 1];
+    const result_row *algorithms[MAX_NAMED + 1]; /* a row of each */
     size_t algorithm_count;
 } note_group;
-
-void print_wrapped(FILE *out, const char *text)
-{
-    size_t used = 0;
-    while (*(text = text_skip_blanks(text))) {
-        const size_t length = strcspn(text, " \t\r\n");
-        if (used && used + 1 + length > TABLE_COLUMNS) {
-            fprintf(out, "\n%*s", INDENT, "");
-            used = INDENT;
-        } else if (used) {
-            fputc(' ', out);
-            used++;
-        }
-        used += fwrite(text, 1, length, out);
-        text += length;
-    }
-    fputc('\n', out);
-}
 
 static void add_row(note_group *group, const result_row *row)
 {
     if (!group->rows++)
         group->first = row;
     for (size_t i = 0; i < group->algorithm_count; i++)
-        if (strcmp(group->algorithms[i], row->algorithm) == 0)
+        if (strcmp(group->algorithms[i]->algorithm, row->algorithm) == 0)
             return;
     if (group->algorithm_count < LENGTH(group->algorithms))
-        group->algorithms[group->algorithm_count++] = row->algorithm;
+        group->algorithms[group->algorithm_count++] = row;
 }
 
-static fo_status print_group(FILE *out, const char *label, const note_group *group, fo_error *error)
+static fo_status list_group(strings *notes, const char *label, const note_group *group,
+                            fo_error *error)
 {
     const result_row *const row = group->first;
     caption who = {""}, where = {""};
-    for (size_t i = 0; i < group->algorithm_count; i++)
+    for (size_t i = 0; i < group->algorithm_count; i++) {
+        const result_row *const named = group->algorithms[i];
         CAPTION_ADD(who, "%s%s", i ? ", " : "",
-                    i < MAX_NAMED ? group->algorithms[i] : "and others");
+                    i < MAX_NAMED ? row_shown_name(named, named->algorithm).text : "and others");
+    }
     if (group->rows > 1)
         CAPTION_ADD(where, "%zu points, first ", group->rows);
     CAPTION_ADD(where, "%s", row->collective);
@@ -71,17 +56,12 @@ static fo_status print_group(FILE *out, const char *label, const note_group *gro
         CAPTION_ADD(where, ", %s", row->costs);
     if (row->in_place)
         CAPTION_ADD(where, ", in place");
-    char *const text = text_format("%s: %s (%s): %s", label, who.text, where.text,
-                                   row->note[0] ? row->note : "no reason was given");
-    if (!text)
-        return FAIL_MEMORY(error);
-    print_wrapped(out, text);
-    free(text);
-    return FO_OK;
+    return ADD_MESSAGE(notes, error, "%s: %s (%s): %s", label, who.text, where.text,
+                       row->note[0] ? row->note : "no reason was given");
 }
 
-static fo_status print_status(FILE *out, const results *r, row_status status, const char *label,
-                              fo_error *error)
+static fo_status list_status(strings *notes, const results *r, row_status status, const char *label,
+                             fo_error *error)
 {
     note_group groups[MAX_NOTES] = {{0}};
     size_t unlisted = 0;
@@ -99,15 +79,16 @@ static fo_status print_status(FILE *out, const results *r, row_status status, co
             unlisted++;
     }
     for (size_t i = 0; i < MAX_NOTES && groups[i].rows; i++)
-        TRY(print_group(out, label, &groups[i], error));
+        TRY(list_group(notes, label, &groups[i], error));
     if (unlisted)
-        fprintf(out, "%s: %zu more; see the note column of " RESULTS_FILE "\n", label, unlisted);
+        TRY(ADD_MESSAGE(notes, error, "%s: %zu more; see the note column of " RESULTS_FILE, label,
+                        unlisted));
     return FO_OK;
 }
 
-fo_status print_notes(FILE *out, const results *r, fo_error *error)
+fo_status notes_list(const results *r, strings *notes, fo_error *error)
 {
-    TRY(print_status(out, r, ROW_OK, "warning", error));
-    TRY(print_status(out, r, ROW_SKIPPED, "skipped", error));
-    return print_status(out, r, ROW_FAILED, "FAILED", error);
+    TRY(list_status(notes, r, ROW_OK, "warning", error));
+    TRY(list_status(notes, r, ROW_SKIPPED, "skipped", error));
+    return list_status(notes, r, ROW_FAILED, FAILURE_LABEL, error);
 }
