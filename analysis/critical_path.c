@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-const char *const TIME_PART_NAMES[] = {"overhead", "transfer", "latency",
-                                       "queueing", "combine",  "copy"};
+const char *const TIME_PART_NAMES[] = {"overhead", "transfer", "latency", "queueing",
+                                       "combine",  "copy",     "skew"};
 
 static fo_status split_segment(const schedule *s, const path_segment *seg, timing *t,
                                fo_error *error)
@@ -79,6 +79,7 @@ static bool trace_back(const schedule *s, const traffic *sent, timing *t)
         if (!add_segment(t, seg))
             return false;
     }
+    t->parts_us[PART_SKEW] = skew_delay_us(s->request.skew, pe);
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/traffic.h"
 #include "backends/sim/sim.h"
+#include "core/skew.h"
 
 typedef enum time_part {
     PART_OVERHEAD, /* overhead_us, step_us and wait_us */
@@ -12,6 +13,7 @@ typedef enum time_part {
     PART_QUEUEING, /* behind other messages, at links and ports */
     PART_COMBINE,
     PART_COPY,
+    PART_SKEW, /* the late start of the path's first PE */
     PART_COUNT
 } time_part;
 
@@ -28,7 +30,7 @@ typedef struct path_segment {
 typedef struct timing {
     double time_us;
     step_times *steps;
-    path_segment *path; /* from 0 to time_us, without gaps */
+    path_segment *path; /* from its first PE's start to time_us, without gaps */
     size_t length, capacity;
     double parts_us[PART_COUNT]; /* they add up to time_us */
 } timing;
@@ -48,7 +50,7 @@ static inline double timing_part_us(const timing *t, time_part part)
 
 static inline double timing_begin_us(const timing *t, const schedule *s, int pe, uint32_t index)
 {
-    return index == s->start[pe] ? 0 : t->steps[index - 1].end_us;
+    return index == s->start[pe] ? skew_delay_us(s->request.skew, pe) : t->steps[index - 1].end_us;
 }
 
 #endif

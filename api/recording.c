@@ -48,6 +48,7 @@ void recording_clear(fo_recording *r)
     schedule_free(&r->schedule);
     set_close(&r->set);
     shares_free(&r->shares);
+    skew_free(&r->skew);
     traffic_free(&r->traffic);
     timing_free(&r->timing);
     flows_free(&r->links);

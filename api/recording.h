@@ -17,6 +17,7 @@ struct fo_recording {
     /* What the schedule's request points to, unless a command owns that. */
     pe_set set;
     shares shares;
+    skew skew;
 
     fo_verdict verdict; /* of fo_verify */
     traffic traffic;    /* of recording_find_traffic and fo_simulate */

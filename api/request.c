@@ -97,5 +97,9 @@ fo_status request_read(const fo_machine *m, const fo_request *given, fo_recordin
         TRY(shares_read(given->shares, &owner->shares, error));
     TRY(shares_check_pes(&owner->shares, owner->set.size, error));
     shares_apply(&owner->shares, r);
-    return FO_OK;
+    if (!given->skew)
+        return FO_OK;
+    TRY(skew_read(given->skew, &owner->skew, error));
+    r->skew = &owner->skew;
+    return skew_check_pes(r->skew, owner->set.size, error);
 }

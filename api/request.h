@@ -16,7 +16,7 @@ fo_status request_check_elements(const fo_op *op, const char *type, uint64_t byt
 /* FO_TOO_LARGE unless the request's buffers can be addressed, with blocks of `bytes`. */
 fo_status request_check_blocks(const request *r, uint64_t bytes, fo_error *error);
 
-/* Reads a program's request into `r`, which points to the set and the shares of `owner`. */
+/* Reads a program's request into `r`, which points to the set, shares and skew of `owner`. */
 fo_status request_read(const fo_machine *m, const fo_request *given, fo_recording *owner,
                        request *r, fo_error *error);
 

@@ -73,7 +73,8 @@ static fo_status list_path(fo_recording *r, fo_error *error)
                         .latency_us = timing_part_us(t, PART_LATENCY),
                         .queueing_us = timing_part_us(t, PART_QUEUEING),
                         .combine_us = timing_part_us(t, PART_COMBINE),
-                        .copy_us = timing_part_us(t, PART_COPY)};
+                        .copy_us = timing_part_us(t, PART_COPY),
+                        .skew_us = timing_part_us(t, PART_SKEW)};
     return FO_OK;
 }
 

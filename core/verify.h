@@ -6,8 +6,6 @@
 #include "core/schedule.h"
 #include "fanout/recording.h"
 
-typedef fo_verdict verdict;
-
 /* FO_WRONG, with a counterexample, or FO_TOO_LARGE past a limit. `v` may be NULL. */
 fo_status schedule_verify(const schedule *s, fo_verdict *v, fo_error *error);
 

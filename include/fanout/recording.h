@@ -59,6 +59,7 @@ typedef struct fo_request {
     const char *type;   /* of a reduction; NULL for "float" */
     const char *op;     /* of a reduction; NULL for "sum" */
     const char *shares; /* of uneven blocks: "1+1+8+0"; NULL for even ones */
+    const char *skew;   /* as for --skew, but one case: "3:500"; NULL if all start at once */
 } fo_request;
 
 /* The finished schedule of one request on one machine. It may be wrong. */
@@ -172,12 +173,12 @@ typedef struct fo_path_step {
     bool until_landed; /* `end_us` is when its message lands, and not when the step ends */
 } fo_path_step;
 
-/* The steps that the time is made of, from 0 to its end without gaps. */
+/* The steps that the time is made of, without gaps, from the start of the first one's PE. */
 typedef struct fo_path {
-    const fo_path_step *first; /* NULL if the time is 0 */
+    const fo_path_step *first; /* NULL if no step takes time */
 
     /* These add up to the time. */
-    double overhead_us, transfer_us, latency_us, queueing_us, combine_us, copy_us;
+    double overhead_us, transfer_us, latency_us, queueing_us, combine_us, copy_us, skew_us;
 } fo_path;
 
 FO_API fo_status fo_critical_path(fo_recording *recording, const fo_path **path, fo_error *error);

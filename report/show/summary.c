@@ -51,6 +51,8 @@ static void write_times(const schedule_view *view, FILE *out)
 static void write_parts(const timing *t, FILE *out)
 {
     for (time_part part = 0; part < PART_COUNT; part++) {
+        if (part == PART_SKEW && t->parts_us[part] == 0)
+            continue;
         const double share = t->parts_us[part] / t->time_us;
         fprintf(out, "  %-9s%12.6g us %5.1f%%\n", TIME_PART_NAMES[part], timing_part_us(t, part),
                 100 * share);

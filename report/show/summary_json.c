@@ -29,6 +29,7 @@ static void write_request(const schedule_view *view, FILE *out)
     write_text("topology", r->set->topology->name, out);
     write_text("set", r->set->name, out);
     write_text("collective", collective_name(r->collective), out);
+    write_text("skew", r->skew ? r->skew->text : NULL, out);
     write_text("type", view->type, out);
     write_text("op", view->operation, out);
     fprintf(out,

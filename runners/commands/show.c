@@ -23,9 +23,7 @@ static fo_status show_task(void *context, const task *t, fo_error *error)
                           .type = t->reduction ? t->reduction->type : NULL,
                           .operation = t->reduction ? t->reduction->operation : NULL};
     fo_error fault;
-    view.recording.op = t->reduction ? t->reduction->op : NULL;
-    const fo_status verified =
-        point_prove(t, 0, &view.recording.schedule, &view.recording.verdict, &fault);
+    const fo_status verified = point_prove(t, 0, &view.recording, &fault);
     view.recording.schedule.request = t->request; /* for the title, even if recording failed */
     fo_status status = FO_OK;
     if (verified == FO_OK || (view.recording.schedule.start && show_accepts_wrong(o->format)))

@@ -1,6 +1,7 @@
 #include "runners/sweep/points.h"
 
 #include "core/collective.h"
+#include "core/verify.h"
 #include "runners/sweep/calibration.h"
 #include "runners/sweep/keys.h"
 
@@ -179,30 +180,18 @@ fo_status points_visit(const sweep *s, const task_visitor *visitor, fo_error *er
     return FO_OK;
 }
 
-fo_status root_check(int root, int pes, fo_error *error)
-{
-    if (root < pes)
-        return FO_OK;
-    return FAIL(error, FO_UNSUPPORTED,
-                "root %d is outside the set, whose positions run from 0 to %d", root, pes - 1);
-}
-
 fo_status reduction_check(const reduction *r, uint64_t bytes, fo_error *error)
 {
     const fo_op *op = r->op;
     if (!op)
         TRY(fo_op_find(r->operation, r->type, &op, error));
-    if (bytes % fo_op_element_size(op) == 0)
-        return FO_OK;
-    return FAIL(error, FO_UNSUPPORTED,
-                "%" PRIu64 " B is not a whole number of %s elements; use a multiple of %zu", bytes,
-                r->type, fo_op_element_size(op));
+    return request_check_elements(op, r->type, bytes, error);
 }
 
 fo_status task_check(const task *t, fo_error *error)
 {
     TRY(backend_check_pes(t->backend, t->request.set->size, error));
-    TRY(root_check(t->request.root, t->request.set->size, error));
+    TRY(request_check_root(t->request.root, t->request.set->size, error));
     TRY(shares_check_pes(t->shares, t->request.set->size, error));
     if (t->request.skew)
         TRY(skew_check_pes(t->request.skew, t->request.set->size, error));
@@ -213,10 +202,7 @@ fo_status task_check(const task *t, fo_error *error)
         return FAIL(error, FO_UNSUPPORTED, "%s makes no calls in place", t->backend->name);
     if (t->in_place)
         TRY(request_check_in_place(&t->request, error));
-    const size_t blocks = collective_blocks(t->request.collective, t->request.set->size);
-    if (t->bytes > SIZE_MAX / 2 / blocks)
-        return FAIL(error, FO_TOO_LARGE, "%zu blocks of %s do not fit in the address space", blocks,
-                    number_size(t->bytes).text);
+    TRY(request_check_blocks(&t->request, t->bytes, error));
     return t->reduction ? reduction_check(t->reduction, t->bytes, error) : FO_OK;
 }
 
@@ -281,8 +267,8 @@ static fo_status record_auto(const task *t, case_algorithm *ca, fo_error *error)
     return status;
 }
 
-/* Sets the verified schedule of `ca`, or `is_native`. On FO_OK `error` holds a warning, or "". */
-static fo_status prove(const task *t, size_t index, case_algorithm *ca, verdict *v, fo_error *error)
+/* Sets the schedule of `ca`, or `is_native`. On FO_OK `error` holds a warning, or "". */
+static fo_status record(const task *t, size_t index, case_algorithm *ca, fo_error *error)
 {
     const algorithm_choice *const c = &t->algorithm_list->items[index];
     TRY(task_check(t, error));
@@ -293,23 +279,27 @@ static fo_status prove(const task *t, size_t index, case_algorithm *ca, verdict 
                          : record_auto(t, ca, error));
     if (c->algorithm && ca->schedule.is_flat && t->request.set->size > 2)
         fo_fail(error, FO_OK, "the topology has no levels, so all PEs are in one group");
-    return ca->is_native ? FO_OK : schedule_verify(&ca->schedule, v, error);
+    return FO_OK;
 }
 
-fo_status point_prove(const task *t, size_t index, schedule *s, verdict *v, fo_error *error)
+fo_status point_prove(const task *t, size_t index, fo_recording *r, fo_error *error)
 {
     case_algorithm ca = {0};
-    const fo_status status = prove(t, index, &ca, v, error);
-    *s = ca.schedule;
-    if (status == FO_OK && ca.is_native)
+    const fo_status status = record(t, index, &ca, error);
+    r->schedule = ca.schedule;
+    r->op = t->reduction ? t->reduction->op : NULL;
+    TRY(status);
+    if (ca.is_native)
         return FAIL(error, FO_UNSUPPORTED, "the MPI library's own collective has no schedule");
-    return status;
+    return fo_verify(r, NULL, error);
 }
 
 fo_status point_record(const task *t, size_t index, const benchmark_case *c, case_algorithm *ca,
                        fo_error *error)
 {
-    TRY(prove(t, index, ca, NULL, error));
+    TRY(record(t, index, ca, error));
+    if (!ca->is_native)
+        TRY(schedule_verify(&ca->schedule, NULL, error));
     if (ca->is_native && !t->placement)
         return FAIL(error, FO_UNSUPPORTED,
                     "native is the MPI library's own collective, and %s has none",

@@ -3,7 +3,7 @@
 #define RUNNERS_SWEEP_POINTS_H
 
 #include "analysis/results.h"
-#include "core/verify.h"
+#include "api/request.h"
 #include "runners/sweep/sweep.h"
 
 /* One call that every algorithm of a list runs. Its set is valid until `leave_set` returns. */
@@ -38,8 +38,7 @@ double points_count(const sweep *s);
 /* Fails, with the reason, for a combination of values that no algorithm can serve. */
 fo_status task_check(const task *t, fo_error *error);
 
-/* Two of the checks that task_check makes. */
-fo_status root_check(int root, int pes, fo_error *error);
+/* One of the checks that task_check makes. */
 fo_status reduction_check(const reduction *r, uint64_t bytes, fo_error *error);
 
 const char *task_timing(const task *t);
@@ -47,9 +46,9 @@ const char *task_timing(const task *t);
 /* A row with only the columns that name the point of the task's `index`-th algorithm. */
 result_row point_row(const task *t, size_t index);
 
-/* Records the schedule of the task's `index`-th algorithm, and verifies it. `s` starts zeroed; free
- * it whether or not this succeeds. `v` may be NULL. `native` has none, and is FO_UNSUPPORTED. */
-fo_status point_prove(const task *t, size_t index, schedule *s, verdict *v, fo_error *error);
+/* Records the schedule of the task's `index`-th algorithm, and verifies it. `r` starts zeroed;
+ * clear it whether or not this succeeds. `native` has none, and is FO_UNSUPPORTED. */
+fo_status point_prove(const task *t, size_t index, fo_recording *r, fo_error *error);
 
 /* Every schedule passes through this before it runs: it is recorded into `ca`, verified, and
  * admitted to `c` by the backend. On FO_OK `error` holds a warning, or "". */

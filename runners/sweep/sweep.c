@@ -188,7 +188,7 @@ static fo_status check_roots(const sweep *s, fo_error *error)
 {
     const numbers *const roots = &s->config->roots;
     if (!roots->count ||
-        root_check((int)roots->items[roots->count - 1], max_pes(s), error) == FO_OK)
+        request_check_root((int)roots->items[roots->count - 1], max_pes(s), error) == FO_OK)
         return FO_OK;
     return config_locate(s->config, KEY_ROOT, WHOLE_KEY, FO_BAD_INPUT, error);
 }

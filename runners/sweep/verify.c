@@ -139,11 +139,11 @@ static fo_status prove_point(verification *p, const task *t, size_t index, fo_er
 {
     algorithm_summary *const totals = &summaries_of(p, t->algorithm_list)[index];
     result_row row = point_row(t, index);
-    schedule s = {0};
-    verdict v = {0};
+    fo_recording recording = {0};
     fo_error cause;
-    row.status = row_status_of(point_prove(t, index, &s, &v, &cause));
-    schedule_free(&s);
+    row.status = row_status_of(point_prove(t, index, &recording, &cause));
+    const fo_verdict v = recording.verdict;
+    recording_clear(&recording);
     const bool is_first = !totals->counts[row.status]++;
     const bool combines = row.status == ROW_OK && t->reduction && t->bytes;
     totals->combining += combines;
