@@ -2,12 +2,14 @@
 
 #include "analysis/benchmark_text.h"
 #include "analysis/comparability.h"
+#include "analysis/fold.h"
+#include "analysis/labels.h"
 #include "analysis/selection.h"
 #include "analysis/speedup.h"
+#include "analysis/text_numbering.h"
 #include "base/memory.h"
 #include "base/names.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,10 +18,10 @@
 typedef struct machine_rows {
     const result_row *first;
     bool has_two_curves;
-    const char *baseline;
+    const result_row *baseline;
 } machine_rows;
 
-/* A machine is numbered by its first row, so both arrays have a place for each row. */
+/* Each row may be of another machine, so both arrays have a place for each row. */
 typedef struct partition {
     const results *rows;
     size_t *machine_of;
@@ -28,23 +30,22 @@ typedef struct partition {
 
 static bool find_machines(const partition *p)
 {
-    json_t *const numbers = json_object();
-    bool done = numbers;
+    text_numbering machines = {0};
+    bool done = true;
     for (size_t i = 0; done && i < p->rows->count; i++) {
         const result_row *const row = &p->rows->rows[i];
-        char *const key = text_format("%s\1%s\1%s", row->backend, row->topology, row->timing);
-        const json_t *const known = key ? json_object_get(numbers, key) : NULL;
-        done = known ||
-               (key && json_object_set_new_nocheck(numbers, key, json_integer((json_int_t)i)) == 0);
-        free(key);
-        p->machine_of[i] = known ? (size_t)json_integer_value(known) : i;
-        machine_rows *const m = &p->machines[p->machine_of[i]];
-        m->first = known ? m->first : row;
+        uint32_t number;
+        done = text_numbering_get(
+            &machines, text_format("%s\1%s\1%s", row->backend, row->topology, row->timing),
+            &number);
+        p->machine_of[i] = number;
+        machine_rows *const m = &p->machines[number];
+        m->first = m->first ? m->first : row;
         m->has_two_curves |= strcmp(row->algorithm, m->first->algorithm) != 0 ||
                              strcmp(row->transport, m->first->transport) != 0 ||
                              strcmp(row->source, m->first->source) != 0;
     }
-    json_decref(numbers);
+    text_numbering_free(&machines);
     return done;
 }
 
@@ -68,23 +69,61 @@ static void join_machines(const partition *p, bool across_machines)
             p->machine_of[i] = (size_t)(target - p->machines);
 }
 
-/* Each machine takes native, or else the first algorithm of all, or else its own first. */
+/* As a baseline, native is best, and the user's own algorithm is the last resort. */
+static int suitability(const result_row *row)
+{
+    return names_equal(row->algorithm, "native") ? 2 : !row_is_own(row);
+}
+
+/* Each machine takes the most suitable. Among equals it prefers the first built-in algorithm of
+ * all, and then its own first. */
 static void choose_defaults(const partition *p)
 {
-    for (size_t i = 0; i < p->rows->count; i++) {
-        const char *const name = p->rows->rows[i].algorithm;
-        const char **const chosen = &p->machines[p->machine_of[i]].baseline;
-        if (!*chosen || names_equal(name, "native") ||
-            (names_equal(name, p->rows->rows->algorithm) && !names_equal(*chosen, "native")))
-            *chosen = name;
+    const result_row *const rows = p->rows->rows, *const end = rows + p->rows->count;
+    const result_row *preferred = rows;
+    while (preferred + 1 < end && row_is_own(preferred))
+        preferred++;
+    for (const result_row *row = rows; row < end; row++) {
+        const result_row **const chosen = &p->machines[p->machine_of[row - rows]].baseline;
+        if (!*chosen || suitability(row) > suitability(*chosen) ||
+            (suitability(row) == suitability(*chosen) && !row_is_own(row) &&
+             names_equal(row->algorithm, preferred->algorithm)))
+            *chosen = row;
     }
+}
+
+static size_t cases_of(const curve *c)
+{
+    size_t count = 0;
+    for (const curve_point *p = c->points; p < c->points + c->count; p++)
+        count += p->row->folded ? p->row->folded->count : 1;
+    return count;
+}
+
+/* A summary has only the cases in which its baseline ran, so among equals the most cases win. */
+static const char *default_of_family(const family *f)
+{
+    const curve *best = f->curves;
+    for (const curve *c = f->curves; c < f->curves + f->count; c++) {
+        const int gain = suitability(c->points->row) - suitability(best->points->row);
+        if (gain > 0 || (gain == 0 && cases_of(c) > cases_of(best)))
+            best = c;
+    }
+    return best->name;
+}
+
+/* With --by, the AXIS= of a name may be left out. */
+static bool has_name(const result_row *row, const char *typed)
+{
+    const char *const equals = row->fixed_algorithm ? strchr(row->algorithm, '=') : NULL;
+    return row_is_called(row, typed) || (equals && names_equal(equals + 1, typed));
 }
 
 /* Finds the baseline that the user typed, and sets `name` to the rows' spelling of it. */
 static fo_status find_typed(const results *r, const char *typed, const char **name, fo_error *error)
 {
     for (const result_row *row = r->rows; row < r->rows + r->count; row++)
-        if (names_equal(row->algorithm, typed)) {
+        if (has_name(row, typed)) {
             *name = row->algorithm;
             return FO_OK;
         }
@@ -108,7 +147,10 @@ static fo_status group_machines(const partition *p, const char *name, bool acros
     TRY(families_group_parts(p->rows, p->machine_of, all, error));
     for (family *f = all->items; f < all->items + all->count; f++) {
         const size_t number = p->machine_of[family_row(f) - p->rows->rows];
-        f->baseline = name ? name : p->machines[number].baseline;
+        f->baseline = name ? name
+                      : family_row(f)->folded || family_row(f)->fixed_algorithm
+                          ? default_of_family(f)
+                          : p->machines[number].baseline->algorithm;
     }
     return FO_OK;
 }

@@ -2,11 +2,11 @@
 
 #include "analysis/labels.h"
 #include "analysis/selection.h"
+#include "analysis/text_numbering.h"
 #include "base/map.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,23 +16,6 @@ typedef struct entry {
     uint32_t point, series, number;
     const result_row *row;
 } entry;
-
-/* Numbers texts in the order in which they are first seen. It starts zeroed. */
-typedef struct text_numbering {
-    json_t *numbers;
-} text_numbering;
-
-/* Frees `key`. Returns false without memory. */
-static bool number_text(text_numbering *n, char *key, uint32_t *number)
-{
-    n->numbers = n->numbers ? n->numbers : json_object();
-    const json_t *const known = key ? json_object_get(n->numbers, key) : NULL;
-    *number = (uint32_t)(known ? (size_t)json_integer_value(known) : json_object_size(n->numbers));
-    const bool done =
-        known || (key && json_object_set_new_nocheck(n->numbers, key, json_integer(*number)) == 0);
-    free(key);
-    return done;
-}
 
 /* What is known of one case at the point that is being folded. */
 typedef struct case_state {
@@ -106,18 +89,18 @@ static bool sort_entries(folding *g, bool by_source)
         const result_row *const row = &g->input->rows[i];
         entry *const e = &g->entries[i];
         e->row = row;
-        done = number_text(&points, point_key(axes, *row), &e->point) &&
-               number_text(&cases, case_key(axes, row, ""), &e->number) &&
-               number_text(&series,
-                           text_format("%" PRIu32 "\1%s\1%s\1%s", e->point, row->algorithm,
-                                       row->transport, by_source ? row->source : ""),
-                           &e->series);
+        done = text_numbering_get(&points, point_key(axes, *row), &e->point) &&
+               text_numbering_get(&cases, case_key(axes, row, ""), &e->number) &&
+               text_numbering_get(&series,
+                                  text_format("%" PRIu32 "\1%s\1%s\1%s", e->point, row->algorithm,
+                                              row->transport, by_source ? row->source : ""),
+                                  &e->series);
     }
-    g->point_count = json_object_size(points.numbers);
-    g->series_count = json_object_size(series.numbers);
-    json_decref(points.numbers);
-    json_decref(series.numbers);
-    json_decref(cases.numbers);
+    g->point_count = points.count;
+    g->series_count = series.count;
+    text_numbering_free(&points);
+    text_numbering_free(&series);
+    text_numbering_free(&cases);
     qsort(g->entries, g->input->count, sizeof *g->entries, compare_entries);
     return done;
 }
@@ -144,12 +127,12 @@ static bool count_values(value_count *c, const fold_axes *axes, const result_row
     uint32_t number;
     for (size_t i = 0; i < axes->count; i++) {
         size_text buffer;
-        if (!number_text(&c->values[i], strdup(fold_axis_value(&axes->items[i], row, &buffer)),
-                         &number))
+        if (!text_numbering_get(&c->values[i],
+                                strdup(fold_axis_value(&axes->items[i], row, &buffer)), &number))
             return false;
     }
-    const size_t before = json_object_size(c->without_root.numbers);
-    if (!number_text(&c->without_root, case_key(axes, row, "root"), &number))
+    const size_t before = c->without_root.count;
+    if (!text_numbering_get(&c->without_root, case_key(axes, row, "root"), &number))
         return false;
     c->roots += number == before ? row->pes : 0;
     return true;
@@ -158,10 +141,10 @@ static bool count_values(value_count *c, const fold_axes *axes, const result_row
 static void finish_count(value_count *c, fold_point *point)
 {
     for (size_t i = 0; i < point->axes->count; i++) {
-        point->values[i] = json_object_size(c->values[i].numbers);
-        json_decref(c->values[i].numbers);
+        point->values[i] = c->values[i].count;
+        text_numbering_free(&c->values[i]);
     }
-    json_decref(c->without_root.numbers);
+    text_numbering_free(&c->without_root);
     point->has_all_roots = c->roots == point->cases;
 }
 
@@ -249,7 +232,9 @@ static fo_status add_rows(folding *g, const folded_row *folded, const result_row
     if (!folded->count)
         return select_row(&f->means, &row, error);
     take_means(g, 1, &row);
+    row.has_own_cases = true;
     TRY(select_row(&f->ran, &row, error));
+    row.has_own_cases = false;
     point->shared = take_means(g, series_that_ran, &row);
     if (!point->shared) {
         row.status = ROW_SKIPPED;

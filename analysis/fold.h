@@ -34,7 +34,7 @@ typedef struct fold {
      * is left out, unless all have one. Its warnings say where cases are not shared. */
     results means;
 
-    /* Over all the cases that each algorithm ran. Compare these only with fold_speedup_over. */
+    /* Over all the cases that each algorithm ran. Compare these only case by case. */
     results ran;
 
     comparisons comparisons; /* of all cases together */

@@ -3,7 +3,6 @@
 #include "analysis/axis.h"
 #include "analysis/labels.h"
 #include "base/memory.h"
-#include "base/names.h"
 #include "core/shares.h"
 #include "core/skew.h"
 
@@ -131,7 +130,7 @@ fo_status fold_axes_varying(const results *r, fold_axes *axes, fo_error *error)
 /* A set has one PE count, so neither can be folded without the other. */
 static bool is_about_sets(const fold_axis *a)
 {
-    return names_equal(a->name.text, "set") || names_equal(a->name.text, "pes");
+    return fold_axis_is(a, "set") || fold_axis_is(a, "pes");
 }
 
 fo_status fold_axes_read(const results *r, const char *list, fold_axes *axes, fo_error *error)
@@ -154,7 +153,7 @@ fo_status fold_axes_read(const results *r, const char *list, fold_axes *axes, fo
 bool fold_axes_have(const fold_axes *axes, const char *name)
 {
     for (size_t i = 0; i < axes->count; i++)
-        if (names_equal(axes->items[i].name.text, name))
+        if (fold_axis_is(&axes->items[i], name))
             return true;
     return false;
 }
@@ -170,7 +169,7 @@ static bool compare_by(const fold_axis *a, result_row *row, strings *texts)
     if (!is_name && !strings_add(texts, "%s=%s", a->name.text, value))
         return false;
     row->algorithm = is_name ? value : texts->items[texts->count - 1];
-    if (names_equal(a->name.text, "pes"))
+    if (fold_axis_is(a, "pes"))
         row->set = "";
     return row->fixed_algorithm && fold_axis_clear(a, row, texts);
 }

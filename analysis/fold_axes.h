@@ -3,6 +3,7 @@
 #define ANALYSIS_FOLD_AXES_H
 
 #include "analysis/columns.h"
+#include "base/names.h"
 #include "base/number.h"
 #include "topo/link_costs.h"
 
@@ -27,6 +28,11 @@ fo_status fold_axes_varying(const results *r, fold_axes *axes, fo_error *error);
 fo_status fold_axes_read(const results *r, const char *list, fold_axes *axes, fo_error *error);
 
 bool fold_axes_have(const fold_axes *axes, const char *name);
+
+static inline bool fold_axis_is(const fold_axis *a, const char *name)
+{
+    return names_equal(a->name.text, name);
+}
 
 /* Whether a value makes sense without the axis's name, as "cyclic:16" does and "3" does not. */
 static inline bool fold_axis_has_names(const fold_axis *a)

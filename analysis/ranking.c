@@ -80,32 +80,17 @@ static const result_row *counterpart(const score *s, const row_pointer *row)
     return found ? *found : NULL;
 }
 
-/* Whether `s` clearly beats `other`, by the geometric mean of the cases' speed-ups. Their errors
- * are averaged too, as the cases may share their launches. For one case, this is clearly_beats. */
+/* Whether `s` clearly beats `other`, by the geometric mean of the cases' speed-ups. For one case,
+ * this is clearly_beats. */
 static bool beats(const score *s, const score *other, comparisons tests)
 {
-    speedup all = {.is_exact = true, .mean.degrees = INFINITY};
-    double factor_logs = 0, low_logs = 0, pairs = 0;
+    speedup_sum sum = {0};
     for (size_t i = 0; i < other->count; i++) {
         const result_row *const row = counterpart(s, other->rows + i);
-        if (!row)
-            continue;
-        const speedup one = speedup_over(other->rows[i], row);
-        pairs++;
-        factor_logs += log(one.factor);
-        low_logs += log(one.low);
-        all.is_exact &= one.is_exact;
-        all.mean.value += one.mean.value;
-        all.mean.standard_error += one.mean.standard_error;
-        all.mean.degrees = fmin(all.mean.degrees, one.mean.degrees);
+        if (row)
+            speedup_sum_add(&sum, speedup_over(other->rows[i], row));
     }
-    if (pairs == 0)
-        return false;
-    all.factor = exp(factor_logs / pairs);
-    all.low = exp(low_logs / pairs);
-    all.mean.value /= pairs;
-    all.mean.standard_error /= pairs;
-    return speedup_is_clear(all, tests);
+    return speedup_is_clear(speedup_sum_mean(&sum), tests);
 }
 
 const score *score_of(ranking r, const char *algorithm)

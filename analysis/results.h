@@ -49,6 +49,7 @@ typedef struct result_row {
     bool is_labelled_built_in;        /* labels_apply gave a label to a built-in algorithm */
     const char *fixed_algorithm;      /* NULL without rows_compare_by */
     const struct folded_row *folded;  /* NULL unless fold_open made the row */
+    bool has_own_cases;               /* it is among a fold's `ran` */
 } result_row;
 
 /* Rows with the texts that they point to. It starts zeroed. */

@@ -108,6 +108,39 @@ bool clearly_beats(const result_row *row, const result_row *other, comparisons t
     return speedup_is_clear(speedup_over(other, row), tests);
 }
 
+void speedup_sum_add(speedup_sum *sum, speedup one)
+{
+    sum->mean.degrees =
+        sum->count > 0 ? fmin(sum->mean.degrees, one.mean.degrees) : one.mean.degrees;
+    sum->mean.value += one.mean.value;
+    sum->mean.standard_error += one.mean.standard_error;
+    sum->count++;
+    sum->noisy_count += !one.is_exact;
+    sum->factor_logs += log(one.factor);
+    sum->low_logs += log(one.low);
+    sum->high_logs += log(one.high);
+}
+
+speedup speedup_sum_mean(const speedup_sum *sum)
+{
+    const double count = fmax(sum->count, 1);
+    return (speedup){
+        exp(sum->factor_logs / count), exp(sum->low_logs / count), exp(sum->high_logs / count),
+        .is_exact = sum->noisy_count == 0,
+        .mean = {sum->mean.value / count, sum->mean.standard_error / count, sum->mean.degrees}};
+}
+
+speedup_verdict speedup_sum_verdict(const speedup_sum *sum, comparisons tests)
+{
+    const speedup s = speedup_sum_mean(sum);
+    const speedup inverse = {1 / s.factor, 1 / s.high, 1 / s.low, .is_exact = s.is_exact,
+                             .mean = {-s.mean.value, s.mean.standard_error, s.mean.degrees}};
+    return speedup_is_clear(s, tests)         ? VERDICT_FASTER
+           : speedup_is_clear(inverse, tests) ? VERDICT_SLOWER
+           : s.is_exact                       ? VERDICT_EQUAL
+                                              : VERDICT_UNCLEAR;
+}
+
 bool times_are_equal(const result_row *a, const result_row *b)
 {
     const double x = a->time.median_us, y = b->time.median_us;

@@ -24,6 +24,29 @@ bool speedup_is_clear(speedup s, comparisons tests);
 
 bool clearly_beats(const result_row *row, const result_row *other, comparisons tests);
 
+typedef enum speedup_verdict {
+    VERDICT_FASTER,
+    VERDICT_SLOWER,
+    VERDICT_EQUAL,
+    VERDICT_UNCLEAR,
+    VERDICT_COUNT
+} speedup_verdict;
+
+/* The speed-ups of several cases. It starts zeroed. */
+typedef struct speedup_sum {
+    double count, noisy_count;
+    double factor_logs, low_logs, high_logs;
+    log_mean mean; /* the sums of the values and of the errors, and the fewest degrees */
+} speedup_sum;
+
+void speedup_sum_add(speedup_sum *sum, speedup one);
+
+/* The geometric mean, which is exactly 1 without cases. The errors are averaged too, as the cases
+ * may share their launches. */
+speedup speedup_sum_mean(const speedup_sum *sum);
+
+speedup_verdict speedup_sum_verdict(const speedup_sum *sum, comparisons tests);
+
 /* Whether both times are exact, and the same. */
 bool times_are_equal(const result_row *a, const result_row *b);
 

@@ -1,10 +1,8 @@
 #include "report/comparison.h"
 
-#include "analysis/speedup.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "report/conclusions.h"
-#include "report/listing.h"
 #include "report/markup.h"
 #include "report/plot/winner_map.h"
 
@@ -12,15 +10,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *verdict(const family *f, const result_row *base, const result_row *row)
+/* The CSV has more only for results with a skew, a swept cost or --by. */
+enum { PLAIN_COLUMNS = 21 };
+
+static const char *verdict_of(const family *f, const result_row *base, const result_row *row)
 {
     if (!base || base == row)
         return base ? "baseline" : "no baseline";
     if (times_are_equal(row, base))
         return EQUAL_TIMES;
     if (clearly_beats(row, base, f->comparisons))
-        return "faster";
-    return clearly_beats(base, row, f->comparisons) ? "slower" : NO_CLEAR_DIFFERENCE;
+        return VERDICTS[VERDICT_FASTER];
+    return VERDICTS[clearly_beats(base, row, f->comparisons) ? VERDICT_SLOWER : VERDICT_UNCLEAR];
 }
 
 static speedup speedup_or_nothing(const result_row *base, const result_row *row)
@@ -29,7 +30,7 @@ static speedup speedup_or_nothing(const result_row *base, const result_row *row)
                                : (speedup){.factor = base ? 1 : NAN, .low = NAN, .high = NAN};
 }
 
-static void add_real(listing *l, int digits, double value)
+void comparison_add_real(listing *l, int digits, double value)
 {
     if (isnan(value))
         listing_add(l, "%s", "");
@@ -41,8 +42,13 @@ static void add_record(listing *l, const family *f, const caption *name, const r
                        const result_row *row, bool wins)
 {
     const speedup s = speedup_or_nothing(base, row);
-    const char *const texts[] = {row->collective, row->type,   row->op,   row->mode,
-                                 row->set,        row->timing, name->text};
+    const char *const texts[] = {row->collective,
+                                 row->type,
+                                 row->op,
+                                 row->mode,
+                                 row->set,
+                                 row->timing,
+                                 row->fixed_algorithm ? row->fixed_algorithm : name->text};
     for (size_t i = 0; i < LENGTH(texts); i++)
         listing_add(l, "%s", texts[i]);
     const uint64_t counts[] = {row->pes, row->root, row->bytes};
@@ -50,14 +56,17 @@ static void add_record(listing *l, const family *f, const caption *name, const r
         listing_add(l, "%" PRIu64, counts[i]);
     const double reals[] = {row->time.median_us, s.factor, s.low, s.high};
     for (size_t i = 0; i < LENGTH(reals); i++)
-        add_real(l, 9, reals[i]);
+        comparison_add_real(l, 9, reals[i]);
     listing_add(l, "%s", s.is_paired ? "yes" : "no");
-    listing_add(l, "%s", verdict(f, base, row));
+    listing_add(l, "%s", verdict_of(f, base, row));
     listing_add(l, "%s", wins ? "yes" : "no");
     listing_add(l, "%s", row->backend);
     listing_add(l, "%s", row->topology);
     listing_add(l, "%s", row->shares);
     listing_add(l, "%s", row->in_place ? "yes" : "no");
+    const char *const further[] = {row->skew, row->costs, row->fixed_algorithm ? name->text : ""};
+    for (size_t i = 0; l->columns > PLAIN_COLUMNS && i < LENGTH(further); i++)
+        listing_add(l, "%s", further[i]);
 }
 
 static void add_line(listing *l, const family *f, const caption *name, const result_row *base,
@@ -67,12 +76,12 @@ static void add_line(listing *l, const family *f, const caption *name, const res
     listing_add(l, "%s", caption_x(SIZE_AXIS, (double)row->bytes).text);
     listing_add(l, "%s", name->text);
     listing_add(l, "%s", caption_figure(row->time.median_us).text);
-    add_real(l, 3, s.factor);
+    comparison_add_real(l, 3, s.factor);
     if (s.low < s.high)
         listing_add(l, "%.3g to %.3g%s", s.low, s.high, s.is_paired ? "" : ", unpaired");
     else
         listing_add(l, "%s", "");
-    listing_add(l, "%s", verdict(f, base, row));
+    listing_add(l, "%s", verdict_of(f, base, row));
 }
 
 static void add_rows(listing *l, const families *all, const family *f, bool as_csv)
@@ -97,8 +106,8 @@ static void add_rows(listing *l, const families *all, const family *f, bool as_c
     free(names);
 }
 
-static fo_status print_table(listing *l, comparison_format format, const char *latex_columns,
-                             fo_error *error)
+fo_status comparison_print_table(listing *l, comparison_format format, const char *latex_columns,
+                                 fo_error *error)
 {
     const fo_status status = format == AS_LATEX      ? latex_table(l, latex_columns, error)
                              : format == AS_MARKDOWN ? markdown_table(l, error)
@@ -109,7 +118,7 @@ static fo_status print_table(listing *l, comparison_format format, const char *l
     return status;
 }
 
-static void print_paragraph(const char *start, const char *text, comparison_format format)
+void comparison_print_paragraph(const char *start, const char *text, comparison_format format)
 {
     printf("%s%s", format == AS_LATEX ? "\\noindent " : "", start);
     if (format == AS_TEXT)
@@ -119,42 +128,52 @@ static void print_paragraph(const char *start, const char *text, comparison_form
     fputs("\n\n", stdout);
 }
 
-static fo_status print_family(const families *all, const family *f, comparison_format format,
+static fo_status print_family(const families *all, const family *f, comparison_style style,
                               fo_error *error)
 {
-    static const char *const SPEEDUPS[] = {"size",     "algorithm",    "time (us)",
-                                           "speed-up", "95% interval", "verdict"};
+    const comparison_format format = style.format;
+    const char *const speedups[] = {"size",     style.compared, "time (us)",
+                                    "speed-up", "95% interval", "verdict"};
     static const char *const WINNERS[] = {"size", "winner"};
-    print_paragraph("", caption_heading(all, f).text, format);
-    listing l = listing_headed(SPEEDUPS, LENGTH(SPEEDUPS));
+    comparison_print_paragraph("", caption_heading(all, f).text, format);
+    listing l = listing_headed(speedups, LENGTH(speedups));
     add_rows(&l, all, f, false);
-    TRY(print_table(&l, format, "llrrll", error));
+    TRY(comparison_print_table(&l, format, "llrrll", error));
     l = listing_headed(WINNERS, LENGTH(WINNERS));
     for (size_t i = 0; i < f->x_count; i++) {
         listing_add(&l, "%s", caption_x(all->axis, f->xs[i]).text);
         listing_add(&l, "%s", conclusion_winner(all, f, f->xs[i]).text);
     }
-    TRY(print_table(&l, format, "lp{0.8\\linewidth}", error));
-    print_paragraph("Fastest: ", conclusion_crossovers(all, f).text, format);
+    TRY(comparison_print_table(&l, format, "lp{0.8\\linewidth}", error));
+    comparison_print_paragraph("Fastest: ", conclusion_crossovers(all, f).text, format);
     return FO_OK;
 }
 
-fo_status comparison_print(const families *all, comparison_format format, fo_error *error)
+static bool needs_further_columns(const families *all)
 {
-    static const char *const HEADER[] = {
-        "collective", "type",    "op",     "mode",      "set",      "timing", "algorithm",
-        "pes",        "root",    "bytes",  "median_us", "speedup",  "low",    "high",
-        "paired",     "verdict", "winner", "backend",   "topology", "shares", "in_place"};
+    for (const family *f = all->items; f < all->items + all->count; f++)
+        if (*family_row(f)->skew || *family_row(f)->costs || family_row(f)->fixed_algorithm)
+            return true;
+    return false;
+}
+
+fo_status comparison_print(const families *all, comparison_style style, fo_error *error)
+{
+    static const char *const HEADER[] = {"collective", "type",      "op",      "mode",     "set",
+                                         "timing",     "algorithm", "pes",     "root",     "bytes",
+                                         "median_us",  "speedup",   "low",     "high",     "paired",
+                                         "verdict",    "winner",    "backend", "topology", "shares",
+                                         "in_place",   "skew",      "costs",   "compared"};
     const family *const end = all->items + all->count;
-    if (format != AS_CSV) {
+    if (style.format != AS_CSV) {
         for (const family *f = all->items; f < end; f++)
-            TRY(print_family(all, f, format, error));
+            TRY(print_family(all, f, style, error));
         return FO_OK;
     }
-    listing l = listing_headed(HEADER, LENGTH(HEADER));
+    listing l = listing_headed(HEADER, needs_further_columns(all) ? LENGTH(HEADER) : PLAIN_COLUMNS);
     for (const family *f = all->items; f < end; f++)
         add_rows(&l, all, f, true);
-    return print_table(&l, format, NULL, error);
+    return comparison_print_table(&l, AS_CSV, NULL, error);
 }
 
 static const char *baseline_in_titles(const families *all)

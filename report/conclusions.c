@@ -1,12 +1,24 @@
 #include "report/conclusions.h"
 
 #include "analysis/selection.h"
-#include "analysis/speedup.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MAX_NAMED = 4, MAX_LINES = 6 };
+
+const char *const VERDICTS[] = {[VERDICT_FASTER] = "faster",
+                                [VERDICT_SLOWER] = "slower",
+                                [VERDICT_EQUAL] = EQUAL_TIMES,
+                                [VERDICT_UNCLEAR] = NO_CLEAR_DIFFERENCE};
+
+size_text conclusion_factor(double factor)
+{
+    size_text t = {""};
+    if (!isnan(factor))
+        CAPTION_ADD(t, factor < 99.95 ? "%#.3g" : "%.0f", factor);
+    return t;
+}
 
 const char *conclusion_tie(const family *f, double x)
 {

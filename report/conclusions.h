@@ -2,12 +2,18 @@
 #ifndef REPORT_CONCLUSIONS_H
 #define REPORT_CONCLUSIONS_H
 
+#include "analysis/speedup.h"
 #include "report/caption.h"
 
 #include <stdio.h>
 
 #define NO_CLEAR_DIFFERENCE "no clear difference"
 #define EQUAL_TIMES "equal"
+
+extern const char *const VERDICTS[VERDICT_COUNT];
+
+/* A speed-up with three significant digits, or "" for NAN. */
+size_text conclusion_factor(double factor);
 
 /* What a shared lead at `x` is called: EQUAL_TIMES if those times are exact, or else
  * NO_CLEAR_DIFFERENCE. */

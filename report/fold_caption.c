@@ -48,22 +48,18 @@ static size_text span_text(span s)
     return t;
 }
 
-static bool is_named(const fold_axis *a, const char *name)
-{
-    return strcmp(a->name.text, name) == 0;
-}
-
 /* The set stands for the PE count, and a collective may have no use for an axis. */
 static bool is_worth_naming(const fold_axes *axes, const fold_axis *a, const result_row *row)
 {
-    return is_named(a, "pes")                         ? !fold_axes_have(axes, "set")
-           : is_named(a, "root")                      ? row_has_root(row)
-           : is_named(a, "bytes")                     ? row_has_data(row)
-           : is_named(a, "type") || is_named(a, "op") ? row_reduces(row)
-                                                      : true;
+    return fold_axis_is(a, "pes")                             ? !fold_axes_have(axes, "set")
+           : fold_axis_is(a, "root")                          ? row_has_root(row)
+           : fold_axis_is(a, "bytes")                         ? row_has_data(row)
+           : fold_axis_is(a, "type") || fold_axis_is(a, "op") ? row_reduces(row)
+                                                              : true;
 }
 
-caption caption_folded_axes(const family *f)
+/* "100 sets and all roots", or "" if each point has one case. */
+static caption folded_axes(const family *f)
 {
     const fold_axes *const axes = family_row(f)->folded->point->axes;
     const extent e = extent_of(f);
@@ -76,26 +72,40 @@ caption caption_folded_axes(const family *f)
             CAPTION_ADD(list, "%s%s", list.text[0] ? ", " : "", last.text);
         last = (caption){""};
         CAPTION_ADD(last, "%s %s%s",
-                    is_named(a, "root") && e.has_all_roots ? "all" : span_text(e.values[i]).text,
+                    fold_axis_is(a, "root") && e.has_all_roots ? "all"
+                                                               : span_text(e.values[i]).text,
                     a->plural ? "" : "values of ", a->plural ? a->plural : a->name.text);
     }
     CAPTION_ADD(list, "%s%s", list.text[0] ? " and " : "", last.text);
     return list;
 }
 
-caption caption_fold(const family *f)
+caption caption_shared_cases(const family *f)
 {
-    caption c = {""};
-    if (!family_row(f)->folded)
-        return c;
-    const caption axes = caption_folded_axes(f);
     const extent e = extent_of(f);
-    if (axes.text[0])
-        CAPTION_ADD(c, "geometric mean over %s", axes.text);
-    if (axes.text[0] && !e.shares_all)
+    caption c = {""};
+    if (!e.shares_all && !family_row(f)->has_own_cases)
         CAPTION_ADD(c, ", in the %s of %s cases that all ran", span_text(e.shared).text,
                     span_text(e.cases).text);
     return c;
+}
+
+caption caption_fold(const family *f)
+{
+    const caption axes = family_row(f)->folded ? folded_axes(f) : (caption){""};
+    caption c = {""};
+    if (axes.text[0])
+        CAPTION_ADD(c, "geometric mean over %s%s", axes.text, caption_shared_cases(f).text);
+    return c;
+}
+
+caption caption_axis_list(const fold_axes *axes)
+{
+    caption list = {""};
+    for (const fold_axis *a = axes->items; a < axes->items + axes->count; a++)
+        if (!fold_axis_is(a, "pes") || !fold_axes_have(axes, "set"))
+            CAPTION_ADD(list, "%s%s", list.text[0] ? "," : "", a->name.text);
+    return list;
 }
 
 caption caption_case(const fold_axes *axes, const result_row *row)
@@ -107,7 +117,7 @@ caption caption_case(const fold_axes *axes, const result_row *row)
             continue;
         size_text buffer;
         const char *value = fold_axis_value(a, row, &buffer);
-        const bool is_size = is_named(a, "bytes");
+        const bool is_size = fold_axis_is(a, "bytes");
         if (is_size) {
             buffer = caption_x(SIZE_AXIS, (double)row->bytes);
             value = buffer.text;

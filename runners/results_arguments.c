@@ -62,11 +62,10 @@ static fo_status apply_over(const arguments *given, results_input *in, fo_error 
     in->picked = (results){0};
     status = fold_open(&in->cases, &axes, &in->fold, &in->read.warnings, error);
     flush_warnings(&in->read.warnings);
-    flush_warnings(&in->fold.means.warnings);
-    return status == FO_OK ? select_all(&in->fold.means, &in->picked, error) : status;
+    return status;
 }
 
-fo_status read_input(const arguments *given, bool with_launches, results_input *in, fo_error *error)
+fo_status read_cases(const arguments *given, bool with_launches, results_input *in, fo_error *error)
 {
     *in = (results_input){0};
     TRY(input_check_output(&given->operands, argument(given, "out"), error));
@@ -86,4 +85,11 @@ fo_status read_input(const arguments *given, bool with_launches, results_input *
     TRY(apply_labels(given, in, error));
     TRY(apply_by(argument(given, "by"), in, error));
     return argument(given, "over") ? apply_over(given, in, error) : FO_OK;
+}
+
+fo_status read_input(const arguments *given, bool with_launches, results_input *in, fo_error *error)
+{
+    TRY(read_cases(given, with_launches, in, error));
+    flush_warnings(&in->fold.means.warnings);
+    return select_all(&in->fold.means, &in->picked, error);
 }

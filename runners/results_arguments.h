@@ -33,6 +33,10 @@
 fo_status read_input(const arguments *given, bool with_launches, results_input *in,
                      fo_error *error);
 
+/* The same, except that with --over it leaves `picked` empty, and does not warn about the means. */
+fo_status read_cases(const arguments *given, bool with_launches, results_input *in,
+                     fo_error *error);
+
 /* Prints each as warn_user does, and empties the list. */
 void flush_warnings(strings *warnings);
 
