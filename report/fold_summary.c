@@ -6,7 +6,7 @@
 #include "report/conclusions.h"
 #include "report/fold_answer.h"
 #include "report/fold_caption.h"
-#include "report/table_notes.h"
+#include "report/table/table.h"
 
 #include <inttypes.h>
 #include <math.h>
