@@ -132,11 +132,36 @@ static fo_status read_settings(config *c, const arguments *given, fo_error *erro
     return FO_OK;
 }
 
+/* Reads what config_store wrote to the file that `c` holds. */
+static fo_status read_stored(config *c, const arguments *given, fo_error *error)
+{
+    c->is_stored = true;
+    const json_t *const object = json_member(c->file.root, "config");
+    if (!object)
+        return DOCUMENT_FAIL(&c->file, c->file.root, error, "the key \"config\" is missing");
+    TRY(find_keys(c, object, error));
+    TRY(read_settings(c, given, error));
+    const json_t *const folders = json_member(c->file.root, "relative_to");
+    for (config_key key = 0; key < KEY_COUNT; key++) {
+        const char *const folder = json_string_value(json_object_get(folders, key_name(key)));
+        if (!folder || c->settings[key].origin == FROM_FLAG)
+            continue;
+        free(c->settings[key].folder);
+        c->settings[key].folder = strdup(folder);
+        if (!c->settings[key].folder)
+            return FAIL_MEMORY(error);
+    }
+    return FO_OK;
+}
+
 fo_status config_read(const arguments *given, config *c, fo_error *error)
 {
     *c = (config){0};
     if (given->operands.count) {
         TRY(read_config_file(given->operands.items[0], &c->file, error));
+        const char *const format = json_string_value(json_member(c->file.root, "format"));
+        if (format && names_equal(format, MANIFEST_FORMAT))
+            return read_stored(c, given, error);
         TRY(find_keys(c, c->file.root, error));
     }
     TRY(read_settings(c, given, error));
@@ -145,27 +170,12 @@ fo_status config_read(const arguments *given, config *c, fo_error *error)
     return FO_OK;
 }
 
-fo_status config_read_stored(const char *path, const char *format, config *c, fo_error *error)
+fo_status config_read_stored(const char *path, config *c, fo_error *error)
 {
-    *c = (config){.is_stored = true};
+    *c = (config){0};
     TRY(document_read(path, &c->file, error));
-    TRY(check_format(&c->file, c->file.root, format, error));
-    const json_t *const object = json_member(c->file.root, "config");
-    if (!object)
-        return DOCUMENT_FAIL(&c->file, c->file.root, error, "the key \"config\" is missing");
-    TRY(find_keys(c, object, error));
-    TRY(read_settings(c, &(arguments){0}, error));
-    const json_t *const folders = json_member(c->file.root, "relative_to");
-    for (config_key key = 0; key < KEY_COUNT; key++) {
-        const char *const folder = json_string_value(json_object_get(folders, key_name(key)));
-        if (!folder)
-            continue;
-        free(c->settings[key].folder);
-        c->settings[key].folder = strdup(folder);
-        if (!c->settings[key].folder)
-            return FAIL_MEMORY(error);
-    }
-    return FO_OK;
+    TRY(check_format(&c->file, c->file.root, MANIFEST_FORMAT, error));
+    return read_stored(c, &(arguments){0}, error);
 }
 
 /* A folder whose name is not UTF-8 is left out, and its files are then reported as missing. */

@@ -11,6 +11,7 @@
 #include "runners/sweep/cost_sweep.h"
 
 #define CONFIG_FORMAT "fanout-config/1"
+#define MANIFEST_FORMAT "fanout-run/1"
 
 typedef enum config_key {
     KEY_NAME,
@@ -82,12 +83,12 @@ typedef struct config {
     backend_settings backend_options;
 } config;
 
-/* Reads the config file that is the command's operand, if there is one, and the flags, which
- * override it. Free `c` whether or not this succeeds. */
+/* Reads the config or the run.json that is the command's operand, if there is one, and the flags,
+ * which override it. Free `c` whether or not this succeeds. */
 fo_status config_read(const arguments *given, config *c, fo_error *error);
 
-/* Like config_read, for a JSON file of this `format` that config_store wrote. */
-fo_status config_read_stored(const char *path, const char *format, config *c, fo_error *error);
+/* Like config_read, for a run.json only. */
+fo_status config_read_stored(const char *path, config *c, fo_error *error);
 
 /* Adds "config", with every default filled in, and "relative_to". False without memory. */
 bool config_store(const config *c, json_t *object);

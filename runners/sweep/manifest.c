@@ -13,8 +13,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define MANIFEST_FORMAT "fanout-run/1"
-
 static struct utsname this_host(void)
 {
     struct utsname host = {0};
@@ -112,7 +110,7 @@ static fo_status read_manifest(const char *path, config *stored, fo_error *error
     if (access(path, F_OK) != 0)
         return FAIL(error, FO_BAD_INPUT, "there is no sweep to resume: %s: %s", path,
                     strerror(errno));
-    TRY(config_read_stored(path, MANIFEST_FORMAT, stored, error));
+    TRY(config_read_stored(path, stored, error));
     const json_t *const root = stored->file.root;
     const struct utsname host = this_host();
     warn_of_change("fanout", json_object_get(root, "version"), fo_version());
