@@ -1,5 +1,6 @@
 #include "runners/sweep/points.h"
 
+#include "api/recording.h"
 #include "core/collective.h"
 #include "core/verify.h"
 #include "runners/sweep/calibration.h"

@@ -1,6 +1,7 @@
 #include "runners/sweep/verify.h"
 
 #include "analysis/columns.h"
+#include "api/recording.h"
 #include "base/memory.h"
 #include "core/algorithm_file.h"
 #include "core/collective.h"
