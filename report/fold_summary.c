@@ -6,7 +6,6 @@
 #include "report/conclusions.h"
 #include "report/fold_answer.h"
 #include "report/fold_caption.h"
-#include "report/table/table.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -192,11 +191,15 @@ fo_status fold_summary_print(const fold_comparison *c, comparison_style style, f
     return comparison_print_table(&l, style.format, NULL, error);
 }
 
-static fo_status print_for_sweep(const results *r, const fold_comparison *c, const char *folder,
-                                 fo_error *error)
+static fo_status print_for_sweep(const results *r, const fold_comparison *c, table_format format,
+                                 const char *folder, fo_error *error)
 {
-    TRY(print_notes(stdout, r, error));
-    TRY(fold_summary_print(c, (comparison_style){AS_TEXT, "algorithm"}, error));
+    const comparison_style style = {format == TABLE_LATEX      ? AS_LATEX
+                                    : format == TABLE_MARKDOWN ? AS_MARKDOWN
+                                                               : AS_TEXT,
+                                    "algorithm"};
+    TRY(print_notes(format == TABLE_TEXT ? stdout : stderr, r, error));
+    TRY(fold_summary_print(c, style, error));
     fflush(stdout);
     fprintf(stderr,
             "This is `fanout compare %s --over %s`. For every case, run `fanout table %s`.\n",
@@ -204,8 +207,8 @@ static fo_status print_for_sweep(const results *r, const fold_comparison *c, con
     return FO_OK;
 }
 
-fo_status fold_summary_of_sweep(const results *r, const char *folder, bool *is_printed,
-                                fo_error *error)
+fo_status fold_summary_of_sweep(const results *r, table_format format, const char *folder,
+                                bool *is_printed, fo_error *error)
 {
     fold_axes axes;
     *is_printed = false;
@@ -220,7 +223,7 @@ fo_status fold_summary_of_sweep(const results *r, const char *folder, bool *is_p
         status = fold_comparison_open(&f, NULL, false, &c, &warnings, error);
     *is_printed = status == FO_OK;
     if (status == FO_OK)
-        status = print_for_sweep(r, &c, folder, error);
+        status = print_for_sweep(r, &c, format, folder, error);
     else if (status == FO_BAD_INPUT)
         status = FO_OK;
     strings_free(&warnings);

@@ -3,6 +3,7 @@
 #include "analysis/launches.h"
 #include "base/memory.h"
 #include "report/conclusions.h"
+#include "report/fold_summary.h"
 #include "report/listing.h"
 #include "report/plot/plot.h"
 #include "report/table/table.h"
@@ -159,9 +160,15 @@ static fo_status report_results(const run *r, fo_error *error)
 {
     plot_report report = {0};
     const fo_status drawn = draw_plots(r, &report, error);
-    fo_status printed = print_rows(r, error);
+    bool is_summarised = false;
+    fo_status printed = r->options->as_csv
+                            ? FO_OK
+                            : fold_summary_of_sweep(&r->store.results, r->options->format,
+                                                    r->store.folder.path, &is_summarised, error);
+    if (printed == FO_OK && !is_summarised)
+        printed = print_rows(r, error);
     fflush(stdout);
-    if (printed == FO_OK)
+    if (printed == FO_OK && !is_summarised)
         printed = conclusions_summarise(stderr, &r->store.results, error);
     print_output_paths(r, &report);
     plot_report_free(&report);
