@@ -96,10 +96,11 @@ static fo_status add_sentence(strings *lines, const contest *t, const family *f,
         return ADD_MESSAGE(lines, error, "%s shares no case with %s.", name, opponent);
     caption partial = {""};
     if (fold_speedup_cases(s) < s->possible)
-        CAPTION_ADD(partial, ", in only %zu of %zu cases", fold_speedup_cases(s), s->possible);
+        CAPTION_ADD(partial, " in only %zu of %zu cases", fold_speedup_cases(s), s->possible);
     return ADD_MESSAGE(
-        lines, error, "%s is on average %s (%s speed-up %s; %zu win%s, %zu tie%s, %zu loss%s%s).",
-        name, verdicts_by_size(t, f, opponent).text, caption_timing(f).text,
+        lines, error,
+        "%s is on average %s: %s speed-up %s, with %zu win%s, %zu tie%s and %zu loss%s%s.", name,
+        verdicts_by_size(t, f, opponent).text, caption_timing(f).text,
         conclusion_factor(speedup_sum_mean(&s->sum).factor).text, s->wins, s->wins == 1 ? "" : "s",
         s->ties, s->ties == 1 ? "" : "s", s->losses, s->losses == 1 ? "" : "es", partial.text);
 }
@@ -133,12 +134,9 @@ static fo_status answer_for_best(const fold_comparison *c, const family *f, cons
     }
     if (!only || (is_one && names_equal(only->name, f->baseline)))
         return FO_OK;
-    caption opponent = {""};
+    caption opponent = {"the best built-in algorithm"};
     if (is_one)
-        CAPTION_ADD(opponent, "the best built-in, %s,",
-                    caption_curve(&c->means.families, means, only).text);
-    else
-        CAPTION_ADD(opponent, "the best built-in algorithm");
+        CAPTION_ADD(opponent, " (%s)", caption_curve(&c->means.families, means, only).text);
     return add_sentence(lines, &t, f, caption_curve(&c->ran.families, f, own).text, opponent.text,
                         error);
 }

@@ -50,8 +50,22 @@ static fo_status read_fold_axes(const arguments *given, const results *r, fold_a
     return FO_OK;
 }
 
+/* The axis of --by no longer varies by the time that the fold is made, so it would pass unseen. */
+static fo_status check_by_is_not_folded(const arguments *given, fo_error *error)
+{
+    const char *const by = argument(given, "by");
+    strings names = {0};
+    const bool is_split = strings_split(&names, argument(given, "over"), ',');
+    const bool is_folded = by && names_index(&names, by) < names.count;
+    strings_free(&names);
+    return !is_split   ? FAIL_MEMORY(error)
+           : is_folded ? FAIL(error, FO_BAD_INPUT, "--by and --over both name %s", by)
+                       : FO_OK;
+}
+
 static fo_status apply_over(const arguments *given, results_input *in, fo_error *error)
 {
+    TRY(check_by_is_not_folded(given, error));
     fold_axes axes;
     fo_status status = read_fold_axes(given, &in->picked, &axes, error);
     if (status != FO_OK) {
