@@ -191,7 +191,7 @@ static fo_status add_relative(const family *f, const curve *baseline, results *r
             const speedup s = speedup_over(base, p->row);
             const bool has_interval = c != baseline && s.low < s.high;
             result_row row = *p->row;
-            row.bound_us = 0;
+            row.bound_us = base->time.median_us > 0 ? row.bound_us / base->time.median_us : 0;
             row.time = (summary){.median_us = 1 / s.factor,
                                  .low_us = has_interval ? 1 / s.high : NAN,
                                  .high_us = has_interval ? 1 / s.low : NAN};

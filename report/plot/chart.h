@@ -1,41 +1,68 @@
-/* One chart: which curves it shows, in what order and style, and with which labels. */
+/* One chart: its panels, and which curves they show, in what order and style. */
 #ifndef REPORT_PLOT_CHART_H
 #define REPORT_PLOT_CHART_H
 
 #include "report/caption.h"
 #include "report/plot/figure_set.h"
-
-enum { CHART_MAX_CURVES = 40 };
+#include "report/plot/options.h"
+#include "report/plot/scale.h"
 
 typedef enum quantity { QUANTITY_TIME, QUANTITY_BANDWIDTH, QUANTITY_SPEEDUP } quantity;
 
+/* An algorithm on one of the overlaid machines: one entry of the legend. */
 typedef struct trace {
-    const curve *curve;
+    const curve *curves[PLOT_MAX_PANELS]; /* NULL where a panel lacks it */
+    const curve *first;                   /* of those */
+    size_t machine;                       /* its place in the chart's `machines` */
+    size_t style;
     caption label;
-    caption machine; /* "" unless machines are overlaid */
-    size_t machine_index;
-    size_t style; /* the same for an algorithm in every chart */
     double rank;
 } trace;
 
+/* Set the members up to `quantity`, and zero the rest. The panels hold only ROW_OK rows. */
 typedef struct chart {
+    const plot_options *options;
     const families *families;
-    const family *family;
+    const family *panels[PLOT_MAX_PANELS];
+    size_t panel_count;
     quantity quantity;
-    const char *baseline;           /* of a speed-up */
-    trace traces[CHART_MAX_CURVES]; /* as the legend lists them: highest at the right end first */
-    size_t count;
+
+    trace traces[PLOT_MAX_CURVES]; /* the user's own, then the highest at the right end first */
+    size_t count, available;
+    caption machines[PLOT_MAX_CURVES]; /* one "" unless machines are overlaid */
     size_t machine_count;
+    double *xs; /* those of all panels, rising */
+    size_t x_count;
+    time_unit unit; /* never auto */
+    extent values;  /* of the curves and the bounds */
+
+    /* Whether to draw each machine's bound in each panel. If a time is below it, the costs do not
+     * describe the machine, and it is left out. */
+    bool has_bound[PLOT_MAX_PANELS][PLOT_MAX_CURVES];
+    bool is_bound_beaten;
 } chart;
 
-/* The family holds only ROW_OK rows. If it has too many curves, those that come nearest to being
- * the fastest somewhere are kept. An algorithm's style is its place in `algorithms`. */
-void chart_arrange(chart *c, const strings *algorithms);
+/* Fills in the rest. An algorithm's style follows from its place in `algorithms`, which gains those
+ * that it lacks. Free the chart whether or not this succeeds. */
+fo_status chart_arrange(chart *c, strings *algorithms, fo_error *error);
 
-/* What the chart shows for a time of this row; NAN if nothing. */
-double chart_value(const chart *c, const result_row *row, double time_us);
+void chart_free(chart *c);
 
-/* The writer whose `subject` is a chart. */
+/* A point as it is drawn: the median, and the ends of its interval. `y` is NAN if there is none. */
+typedef struct chart_point {
+    double x, y, low, high;
+} chart_point;
+
+/* A flat curve has a point at each x of the chart. The curve may be NULL. */
+size_t chart_point_count(const chart *c, const curve *each);
+chart_point chart_point_at(const chart *c, const curve *each, size_t index);
+
+/* NAN if the machine has no bound there. */
+double chart_bound_at(const chart *c, size_t panel, size_t machine, double x);
+
+bool curve_has_intervals(const curve *each);
+
+/* The writer whose `subject` is a chart. FO_BAD_INPUT if it does not fit the size asked for. */
 script_writer chart_write;
 
 #endif

@@ -13,10 +13,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const picture_format PICTURE_FORMATS[] = {{"svg", "svg", "</svg>", PLOT_SVG, 0.8, 0.92},
-                                                 {"png", "png", "IEND", PLOT_PNG, 1.1, 1.15},
-                                                 {"pdf", "pdf", "%%EOF", PLOT_PDF, 0.7, 1.15},
-                                                 {"text", "txt", "", PLOT_TEXT, 1, 1}};
+static const picture_format PICTURE_FORMATS[] = {{"svg", "svg", "</svg>", PLOT_SVG, 0.8, 0.92, 1},
+                                                 {"png", "png", "IEND", PLOT_PNG, 1.1, 1.15, 1},
+                                                 {"pdf", "pdf", "%%EOF", PLOT_PDF, 0.7, 1.15, 1.5},
+                                                 {"text", "txt", "", PLOT_TEXT, 1, 1, 1}};
 
 fo_status picture_formats_read(const char *list, unsigned *formats, fo_error *error)
 {
@@ -51,7 +51,7 @@ const picture_format *picture_format_by_ending(const char *path)
 
 /* Okabe and Ito's colours without the faint yellow, and Paul Tol's wine. The two counts share no
  * factor, so 88 algorithms have styles of their own. */
-static const char *const COLOURS[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
+static const char *const COLOURS[] = {"#D55E00", "#0072B2", "#009E73", "#CC79A7",
                                       "#E69F00", "#56B4E9", "#000000", "#882255"};
 static const int MARKERS[] = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2};
 
@@ -122,23 +122,32 @@ int gnuplot_text_width(const char *text)
     return (int)divide_up(halves, 2);
 }
 
+/* Cairo takes a font's size as points at 96 to the inch, which the font scales undo. */
+void gnuplot_output_page(FILE *script, const picture_format *format, const char *stem,
+                         gnuplot_page page)
+{
+    const int scale = page.png_scale;
+    fputs("set terminal ", script);
+    if (format->flag == PLOT_SVG)
+        fprintf(script, "svg size %d,%d background 'white'", page.width, page.height);
+    else if (format->flag == PLOT_PNG)
+        fprintf(script,
+                "pngcairo size %d,%d fontscale %g linewidth %d pointscale %d dashlength 1.5",
+                scale * page.width, scale * page.height, 0.75 * scale, scale, scale);
+    else if (format->flag == PLOT_PDF)
+        fprintf(script, "pdfcairo size %d/96.,%d/96. fontscale 0.5625", page.width, page.height);
+    else
+        fprintf(script, "dumb nofeed size %d,%d", page.width, page.height / TEXT_ROW_PIXELS);
+    if (format->flag != PLOT_TEXT)
+        fprintf(script, " font 'Helvetica,%.5g'", page.font);
+    gnuplot_text(script, " noenhanced\nset output ", stem, "");
+    fprintf(script, ".'.%s'\n", format->ending);
+}
+
 void gnuplot_output(FILE *script, const picture_format *format, const char *stem, int width,
                     int height)
 {
-    fputs("set terminal ", script);
-    if (format->flag == PLOT_SVG)
-        fprintf(script, "svg size %d,%d font 'Helvetica,13' background 'white'", width, height);
-    else if (format->flag == PLOT_PNG)
-        fprintf(script,
-                "pngcairo size %d,%d font 'Helvetica,13' fontscale 1.5 linewidth 2 pointscale 2",
-                2 * width, 2 * height);
-    else if (format->flag == PLOT_PDF)
-        fprintf(script, "pdfcairo size %d/96.,%d/96. font 'Helvetica,13' fontscale 0.5625", width,
-                height);
-    else
-        fprintf(script, "dumb nofeed size %d,%d", width, height / 18);
-    gnuplot_text(script, " noenhanced\nset output ", stem, "");
-    fprintf(script, ".'.%s'\n", format->ending);
+    gnuplot_output_page(script, format, stem, (gnuplot_page){width, height, GNUPLOT_FONT, 2});
 }
 
 /* Returns an error number. gnuplot's stdout and stderr go to `output`. */

@@ -19,8 +19,8 @@ typedef struct picture_format {
     const char *trailer; /* near the end of a whole file; text has none */
     unsigned flag;
 
-    /* The pointsize, and the spacing of a legend, that look the same in every format. */
-    double marker_size, key_spacing;
+    /* The pointsize, the legend's spacing and the linewidth that look the same in every format. */
+    double marker_size, key_spacing, line_width;
 } picture_format;
 
 /* Adds the flags of a list such as "svg,pdf" to `formats`. */
@@ -48,8 +48,20 @@ void gnuplot_text(FILE *script, const char *before, const char *text, const char
 /* The room that `text` needs in a picture, in average letters. */
 int gnuplot_text_width(const char *text);
 
-/* Directs the next plot to the file STEM.ENDING. Every format is laid out alike, in the pixels of
- * the SVG, with letters 13 pixels high; but the `width` of text is in columns. */
+/* Every format is laid out alike, in the pixels of the SVG, of which 96 make an inch. */
+typedef struct gnuplot_page {
+    int width, height;
+    double font;   /* the size of letters */
+    int png_scale; /* a PNG's pixels for each of the SVG's */
+} gnuplot_page;
+
+enum { GNUPLOT_FONT = 13, TEXT_ROW_PIXELS = 18 };
+
+/* Directs the next plot to the file STEM.ENDING. The `width` of text is in columns. */
+void gnuplot_output_page(FILE *script, const picture_format *format, const char *stem,
+                         gnuplot_page page);
+
+/* The same for the screen, with letters of the size GNUPLOT_FONT. */
 void gnuplot_output(FILE *script, const picture_format *format, const char *stem, int width,
                     int height);
 

@@ -1,28 +1,36 @@
 /* Chooses the charts that results support, names their files, and has them drawn. */
 #include "report/plot/plot.h"
 
+#include "analysis/comparison.h"
+#include "analysis/labels.h"
 #include "analysis/selection.h"
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/names.h"
-#include "report/plot/chart.h"
+#include "report/plot/chart_text.h"
+#include "report/plot/curve_choice.h"
+#include "report/plot/panels.h"
+#include "report/plot/style.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The most families that are drawn for one collective along one axis. */
+/* The most charts that are drawn for one collective along one axis. */
 enum { MAX_CASES_BY_DEFAULT = 4, MAX_CASES_WITH_X = 64 };
 
 typedef struct drawing {
     plot_options options;
     plot_report *report;
-    strings algorithms; /* in the order of all rows, so that --where changes no style */
+    strings algorithms; /* by style; of all rows if they are few, so that --where changes none */
+    shown_name baseline;
     strings axes;
+    const char *labelled_axis; /* the first that is drawn, which takes the user's label */
     figure_set figure_set;
+    caption first_omission; /* "STEM shows 8 of 40 curves" */
+    size_t omissions;
 } drawing;
 
 /* Adds "-WORD", keeping only what is safe in any file name. */
@@ -41,55 +49,25 @@ static void add_word(caption *stem, const char *word)
     }
 }
 
-enum { FIXED_COUNT = 11 };
-
-/* One of the things that a family holds fixed, as a word of a file name. */
-static caption fixed_word(const families *all, const family *f, size_t which)
-{
-    const result_row *const row = family_row(f);
-    const axis_kind along = all->axis.kind;
-    const char *const texts[] = {row->type, row->op, row->mode};
-    caption word = {""};
-    if (which < LENGTH(texts))
-        CAPTION_ADD(word, "%s", texts[which]);
-    else if (which == 3 && along != AXIS_PES)
-        CAPTION_ADD(word, "%" PRIu64 "pes", row->pes);
-    else if (which == 4 && strncmp(row->set, "0:1:", 4) != 0 && row->set[0])
-        CAPTION_ADD(word, "set%s", row->set);
-    else if (which == 5 && along != AXIS_ROOT)
-        CAPTION_ADD(word, "root%" PRIu64, row->root);
-    else if (which == 6 && along != AXIS_BYTES)
-        CAPTION_ADD(word, "%s", number_size(row->bytes).text);
-    else if (which == 7 && row->shares[0])
-        CAPTION_ADD(word, "shares%.40s", row->shares);
-    else if (which == 8 && row->in_place)
-        CAPTION_ADD(word, "in-place");
-    else if (which == 9 && along != AXIS_SKEW && row->skew[0])
-        CAPTION_ADD(word, "skew%.40s", row->skew);
-    else if (which == 10)
-        CAPTION_ADD(word, "%s", axis_other_costs(all->axis, row).text);
-    return word;
-}
-
-/* "COLLECTIVE-latency", and then whatever tells the family from the others. */
-static caption stem_of(const drawing *d, const chart *c)
+/* "COLLECTIVE-latency", and then whatever tells the chart from the others. */
+static caption stem_of(const drawing *d, const panel_groups *groups, const chart *c)
 {
     const families *const all = c->families;
     caption stem = {""};
     if (d->options.prefix)
         add_word(&stem, d->options.prefix);
-    add_word(&stem, family_row(c->family)->collective);
-    if (c->baseline)
+    add_word(&stem, family_row(c->panels[0])->collective);
+    if (c->quantity == QUANTITY_SPEEDUP)
         add_word(&stem, "speedup");
-    if (!c->baseline || all->axis.kind != AXIS_BYTES)
+    if (c->quantity != QUANTITY_SPEEDUP || all->axis.kind != AXIS_BYTES)
         add_word(&stem, c->quantity == QUANTITY_BANDWIDTH ? "bandwidth"
                         : all->axis.kind == AXIS_BYTES    ? "latency"
                                                           : all->axis.name);
-    for (size_t which = 0; which < FIXED_COUNT; which++) {
-        const caption word = fixed_word(all, c->family, which);
+    for (size_t which = 0; which < FIXED_WORD_COUNT; which++) {
+        const caption word = panels_fixed_word(groups, c->panels[0], which);
         size_t same = 0;
         while (same < all->count &&
-               !strcmp(fixed_word(all, &all->items[same], which).text, word.text))
+               !strcmp(panels_fixed_word(groups, &all->items[same], which).text, word.text))
             same++;
         if (same < all->count)
             add_word(&stem, word.text);
@@ -99,18 +77,32 @@ static caption stem_of(const drawing *d, const chart *c)
     return stem;
 }
 
-static fo_status add_chart(drawing *d, const families *all, const family *f, quantity shown,
-                           fo_error *error)
+static fo_status arrange_and_add(drawing *d, const panel_groups *groups, chart *c, fo_error *error)
 {
-    chart c = {.families = all, .family = f, .quantity = shown, .baseline = d->options.baseline};
-    chart_arrange(&c, &d->algorithms);
-    const caption stem = stem_of(d, &c);
-    if (c.count < f->count)
-        TRY(ADD_MESSAGE(&d->report->notes, error,
-                        "%s shows the best %zu of %zu curves; choose others with `fanout plot "
-                        "RESULTS --where algorithm=NAME,NAME`",
-                        stem.text, c.count, f->count));
-    return figure_set_add(&d->figure_set, stem.text, chart_write, &c, error);
+    TRY(chart_arrange(c, &d->algorithms, error));
+    const caption stem = stem_of(d, groups, c);
+    if (c->count < c->available && !d->omissions++)
+        CAPTION_ADD(d->first_omission, "%s shows %zu of %zu curves", stem.text, c->count,
+                    c->available);
+    return figure_set_add(&d->figure_set, stem.text, chart_write, c, error);
+}
+
+/* The user's labels are meant for one pair of axes, and would be wrong on the others. */
+static fo_status add_chart(drawing *d, const panel_groups *groups, const panel_group *g,
+                           quantity shown, fo_error *error)
+{
+    plot_options options = d->options;
+    if (!d->labelled_axis)
+        d->labelled_axis = groups->families.axis.name;
+    if (d->labelled_axis != groups->families.axis.name)
+        options.x_label = NULL;
+    if ((shown == QUANTITY_BANDWIDTH) != (options.y == Y_BANDWIDTH))
+        options.y_label = NULL;
+    chart c = {&options, &groups->families, .panel_count = g->count, .quantity = shown};
+    memcpy(c.panels, g->panels, sizeof c.panels);
+    const fo_status status = arrange_and_add(d, groups, &c, error);
+    chart_free(&c);
+    return status;
 }
 
 static bool has_bandwidth(const family *f)
@@ -121,32 +113,29 @@ static bool has_bandwidth(const family *f)
     return false;
 }
 
-/* One PE alone sends nothing, so it is drawn only if there is nothing else. */
-static bool is_worth_drawing(const families *all, const family *f, size_t min_xs)
+static fo_status add_charts(drawing *d, const panel_groups *groups, const panel_group *g,
+                            fo_error *error)
 {
-    const bool alone = all->axis.kind != AXIS_PES && family_row(f)->pes == 1;
-    return f->x_count >= min_xs && !(alone && min_xs > 1);
+    if (d->options.baseline)
+        return add_chart(d, groups, g, QUANTITY_SPEEDUP, error);
+    const family *const f = g->panels[0];
+    const y_choice y = d->options.y;
+    const bool is_along_size = groups->families.axis.kind == AXIS_BYTES && f->x_count > 1;
+    const bool with_bandwidth = has_bandwidth(f) && (y ? y == Y_BANDWIDTH : is_along_size);
+    if (y != Y_BANDWIDTH || !with_bandwidth)
+        TRY(add_chart(d, groups, g, QUANTITY_TIME, error));
+    return with_bandwidth ? add_chart(d, groups, g, QUANTITY_BANDWIDTH, error) : FO_OK;
 }
 
-/* Draws the families that have `min_xs` or more. If there are too many, it samples them evenly. */
-static fo_status add_families(drawing *d, const families *all, size_t min_xs, fo_error *error)
+/* If there are too many groups, it samples them evenly. */
+static fo_status add_groups(drawing *d, const panel_groups *groups, fo_error *error)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < all->count; i++)
-        count += is_worth_drawing(all, &all->items[i], min_xs);
+    const size_t count = groups->count;
     const size_t taken =
         MIN(count, (size_t)(d->options.x ? MAX_CASES_WITH_X : MAX_CASES_BY_DEFAULT));
-    for (size_t i = 0, seen = 0, drawn = 0; drawn < taken; i++) {
-        const family *const f = &all->items[i];
-        if (!is_worth_drawing(all, f, min_xs) ||
-            seen++ != (drawn ? drawn * (count - 1) / (taken - 1) : 0))
-            continue;
-        drawn++;
-        TRY(add_chart(d, all, f, d->options.baseline ? QUANTITY_SPEEDUP : QUANTITY_TIME, error));
-        if (!d->options.baseline && all->axis.kind == AXIS_BYTES && f->x_count > 1 &&
-            has_bandwidth(f))
-            TRY(add_chart(d, all, f, QUANTITY_BANDWIDTH, error));
-    }
+    for (size_t i = 0; i < taken; i++)
+        TRY(add_charts(d, groups, &groups->items[i ? i * (count - 1) / (taken - 1) : 0], error));
+    const families *const all = &groups->families;
     if (taken < count)
         TRY(ADD_MESSAGE(&d->report->notes, error,
                         "drew %zu of the %zu cases of %s against %s; for others use `fanout plot "
@@ -159,11 +148,12 @@ static fo_status add_families(drawing *d, const families *all, size_t min_xs, fo
 static fo_status add_axis(drawing *d, const results *r, size_t index, size_t min_xs,
                           fo_error *error)
 {
-    families all;
-    fo_status status = families_group(r, axis_at(&d->axes, index), true, &all, error);
+    panel_groups groups;
+    fo_status status =
+        panels_group(r, axis_at(&d->axes, index), &d->options, min_xs, &groups, error);
     if (status == FO_OK)
-        status = add_families(d, &all, min_xs, error);
-    families_free(&all);
+        status = add_groups(d, &groups, error);
+    panel_groups_free(&groups);
     return status;
 }
 
@@ -185,12 +175,67 @@ static fo_status add_collective(const results *r, void *context, fo_error *error
 
 static fo_status list_styles_and_axes(drawing *d, const results *r, fo_error *error)
 {
-    TRY(results_list_algorithms(r, &d->algorithms, error));
-    TRY(axis_names(r, &d->axes, error));
+    const results *const whole = d->options.whole ? d->options.whole : r;
+    TRY(style_list_algorithms(whole, &d->algorithms, error));
+    if (d->algorithms.count >
+        MAX_DRAWN_BY_DEFAULT) /* the few that are drawn take the first styles */
+        strings_free(&d->algorithms);
+    TRY(axis_names(whole, &d->axes, error));
     size_t index;
     return d->options.x ? names_find("axis", d->options.x, (const char *const *)d->axes.items,
                                      d->axes.count, &index, error)
                         : FO_OK;
+}
+
+static fo_status draw_rows(drawing *d, const results *timed, fo_error *error)
+{
+    if (!d->options.baseline && d->options.y != Y_BANDWIDTH) {
+        TRY(unit_from_label(&d->options, error));
+        TRY(unit_check(d->options.unit, timed, error));
+    }
+    TRY(select_each_collective(timed, add_collective, d, error));
+    if (d->omissions)
+        TRY(ADD_MESSAGE(&d->report->notes, error,
+                        "%s%s; for more use `fanout plot RESULTS --curves N`, or name them with "
+                        "--where algorithm=NAME,NAME",
+                        d->first_omission.text,
+                        d->omissions > 1 ? ", and other plots leave some out too" : ""));
+    return figure_set_draw(&d->figure_set, error);
+}
+
+/* The baseline may be given by its label, unless that is also some algorithm's own name. */
+static const result_row *find_baseline(const results *r, const char *name)
+{
+    const result_row *labelled = NULL;
+    for (const result_row *row = r->rows; row < r->rows + r->count; row++)
+        if (names_equal(row->algorithm, name))
+            return row;
+        else if (!labelled && row_is_called(row, name))
+            labelled = row;
+    return labelled;
+}
+
+static fo_status draw_speedups(drawing *d, const results *timed, fo_error *error)
+{
+    const char *const typed = d->options.speedup_over;
+    if (d->options.y || d->options.unit.kind)
+        return FAIL(error, FO_BAD_INPUT, "a baseline gives speed-ups, so %s does not apply",
+                    d->options.y ? "y" : "a unit");
+    const result_row *const row = find_baseline(timed, typed);
+    comparison c = {0};
+    results relative = {0};
+    fo_status status =
+        comparison_open(timed, row ? row->algorithm : typed, false, &c, &d->report->notes, error);
+    if (status == FO_OK)
+        status = comparison_relative_times(&c, &relative, error);
+    if (status == FO_OK && row) {
+        d->baseline = row_shown_name(row, row->algorithm);
+        d->options.baseline = d->baseline.text;
+        status = draw_rows(d, &relative, error);
+    }
+    results_free(&relative);
+    comparison_free(&c);
+    return status;
 }
 
 fo_status plot_draw(const results *r, const plot_options *options, plot_report *report,
@@ -202,13 +247,11 @@ fo_status plot_draw(const results *r, const plot_options *options, plot_report *
                                 options->formats ? options->formats : DEFAULT_FORMATS,
                                 .pictures = &report->pictures}};
     results timed = {0};
-    fo_status status = list_styles_and_axes(&d, options->whole ? options->whole : r, error);
+    fo_status status = list_styles_and_axes(&d, r, error);
     if (status == FO_OK)
         status = select_ok(r, &timed, error);
-    if (status == FO_OK)
-        status = select_each_collective(&timed, add_collective, &d, error);
-    if (status == FO_OK)
-        status = figure_set_draw(&d.figure_set, error);
+    if (status == FO_OK && timed.count)
+        status = (options->speedup_over ? draw_speedups : draw_rows)(&d, &timed, error);
     if (status != FO_OK)
         strings_free(&report->pictures);
     results_free(&timed);

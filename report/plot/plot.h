@@ -2,21 +2,8 @@
 #ifndef REPORT_PLOT_PLOT_H
 #define REPORT_PLOT_PLOT_H
 
-#include "analysis/results.h"
 #include "report/plot/figure_set.h"
-
-typedef struct plot_options {
-    const char *folder; /* it is made if there is something to draw */
-    unsigned formats;   /* PLOT_SVG and so on, joined by |; 0 for SVG and PNG */
-    const char *prefix; /* the first word of the files' names, or NULL */
-    const char *x;      /* "bytes", "pes", "root" or a parameter; NULL for all that vary */
-
-    /* The results that the rows were picked from, which determine the styles; or NULL. */
-    const results *whole;
-
-    /* If it is not NULL, the times are in units of this algorithm's, and are drawn as speed-ups. */
-    const char *baseline;
-} plot_options;
+#include "report/plot/options.h"
 
 /* It starts zeroed. */
 typedef struct plot_report {
@@ -25,8 +12,9 @@ typedef struct plot_report {
 } plot_report;
 
 /* Writes scripts that hold their data, and runs them. Without gnuplot the scripts are still
- * written, and it is FO_UNSUPPORTED; if gnuplot or a write fails, it is FO_FAILED. Results with
- * no ROW_OK row draw nothing. Free the report whatever the status. */
+ * written, and it is FO_UNSUPPORTED; if gnuplot or a write fails, it is FO_FAILED. Options that
+ * do not suit the rows are FO_BAD_INPUT. Results with no ROW_OK row draw nothing. Free the report
+ * whatever the status. */
 fo_status plot_draw(const results *r, const plot_options *options, plot_report *report,
                     fo_error *error);
 

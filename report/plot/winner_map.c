@@ -6,6 +6,7 @@
 #include "base/names.h"
 #include "report/conclusions.h"
 #include "report/plot/scale.h"
+#include "report/plot/style.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -199,7 +200,7 @@ fo_status winner_maps_draw(const families *all, const plot_options *options, plo
     qsort(sorted, all->count, sizeof *sorted, by_collective_and_pes);
     figure_set figures = {options->folder, DEFAULT_FORMATS, .pictures = &report->pictures};
     strings algorithms = {0};
-    fo_status status = results_list_algorithms(options->whole, &algorithms, error);
+    fo_status status = style_list_algorithms(options->whole, &algorithms, error);
     for (size_t first = 0, end = 0; status == FO_OK && first < all->count; first = end) {
         while (end < all->count &&
                row_is(family_row(sorted + end), family_row(sorted + first)->collective))

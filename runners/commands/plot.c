@@ -2,20 +2,16 @@
 #include "report/plot/plot.h"
 
 #include "analysis/operand.h"
+#include "runners/plot_keys.h"
 #include "runners/results_arguments.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const flag FLAGS[] = {
-    {"x", "AXIS", "bytes, pes, root, or a parameter such as segment",
-     .default_value = "all that vary"},
     WHERE_FLAG,
     OVER_FLAG,
     BY_FLAG,
-    LABEL_FLAG,
-    {"format", "svg|png|pdf|text,...", "what to draw; text goes to stdout",
-     .default_value = "svg,png"},
     {"out", "DIR", "the folder to draw in",
      .default_value = "beside the results; ./plots for an overlay or with --where, --over or --by"},
     {0},
@@ -32,11 +28,18 @@ static char *choose_folder(const arguments *given)
     return operand_folder(given->operands.items[0]);
 }
 
-static fo_status plot(const arguments *given, fo_error *error)
+static bool names_algorithms(const arguments *given)
 {
-    plot_options options = {.x = argument(given, "x")};
-    if (argument(given, "format"))
-        TRY(picture_formats_read(argument(given, "format"), &options.formats, error));
+    for (size_t i = 0; argument_at(given, "where", i); i++)
+        if (text_contains(argument_at(given, "where", i), "algorithm="))
+            return true;
+    return false;
+}
+
+static fo_status draw(const arguments *given, plot_options options, fo_error *error)
+{
+    if (!options.curves && names_algorithms(given))
+        options.curves = PLOT_MAX_CURVES;
     char *const folder = choose_folder(given);
     if (!folder)
         return FAIL_MEMORY(error);
@@ -57,6 +60,17 @@ static fo_status plot(const arguments *given, fo_error *error)
     return drawing_status(status);
 }
 
+/* read_input applies the labels. */
+static fo_status plot(const arguments *given, fo_error *error)
+{
+    plot_settings settings = {0};
+    fo_status status = plot_settings_from_flags(given, &settings, error);
+    if (status == FO_OK)
+        status = draw(given, settings.options, error);
+    plot_settings_free(&settings);
+    return status;
+}
+
 const command plot_command = {
     .name = "plot",
     .operands = "RESULTS...",
@@ -64,5 +78,6 @@ const command plot_command = {
     .max_operands = SIZE_MAX,
     .summary = "Draw results again, or overlay several.",
     .flags = FLAGS,
+    .shared_flag = plot_flag,
     .run = plot,
 };

@@ -53,9 +53,10 @@ static void a_sweep_gives_a_few_plots_of_each_kind(void **state)
     assert_holds(done.out, "my run/bcast-bandwidth-8pes.png\n");
     assert_holds(done.err, "drew 4 of the 7 cases of bcast against bytes");
     assert_true(exists("my run/bcast-pes-0B.png") && !exists("my run/bcast-latency-3pes.png"));
-    assert_holds(contents("my run/bcast-latency-8pes.gp"), "\n64 469 351.75 586.25\n");
+    assert_holds(contents("my run/bcast-latency-8pes.gp"), "\n64 0.469 0.35175 0.58625\n");
     const char *const svg = contents("my run/bcast-latency-8pes.svg");
-    const char *const words[] = {"8 PEs: modelled time", ">0 B<", ">4 KiB<", "lower bound", "95%"};
+    const char *const words[] = {"8 PEs: modelled time", ">0 B<", ">4 KiB<",
+                                 "lower bound",          "95%",   "(ms)"};
     for (size_t i = 0; i < LENGTH(words); i++)
         assert_holds(svg, words[i]);
 }
@@ -99,7 +100,7 @@ static void a_selection_keeps_the_styles(void **state)
                           "pes", "--where", "algorithm=star,bytes=0,4K", "--out", "new/folder"));
     assert_false(exists("new/folder/bcast-pes-64B.svg"));
     const char *const script = contents("new/folder/bcast-pes-4KiB.gp");
-    assert_holds(script, "#D55E00");
+    assert_holds(script, gnuplot_colour(1));
     assert_null(strstr(script, "'ring'"));
 }
 
@@ -129,8 +130,13 @@ static void too_many_curves_keep_the_fastest(void **state)
         add_row_to(&r, made_up_row(name, 8, 100 - i));
     }
     assert_holds(expect_exit(0, fanout("plot", save_rows("a.csv", &r), "--format", "svg")).err,
-                 "the best 40 of 50");
+                 "shows 8 of 50 curves; for more use `fanout plot RESULTS --curves N`");
     assert_holds(contents("bcast-latency.svg"), ">tree49<");
+    assert_null(strstr(contents("bcast-latency.svg"), ">tree41<"));
+    assert_holds(contents("bcast-latency.svg"), "8 of 50 curves");
+    assert_holds(expect_exit(0, fanout("plot", "a.csv", "--format", "svg", "--curves", "all")).err,
+                 "40 of 50");
+    assert_holds(contents("bcast-latency.svg"), ">tree10<");
     assert_null(strstr(contents("bcast-latency.svg"), ">tree9<"));
 }
 
