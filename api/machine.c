@@ -25,14 +25,15 @@ fo_status fo_topology_open(const char *spec, const char *costs, fo_machine **mac
     REQUIRE(machine, error);
     *machine = NULL;
     REQUIRE(spec, error);
+    fo_error cause;
     fo_machine *const m = allocate(1, sizeof *m);
     const fo_status status =
-        m ? open_with_costs(spec, costs, &m->topology, error) : FAIL_MEMORY(error);
+        m ? open_with_costs(spec, costs, &m->topology, &cause) : FAIL_MEMORY(&cause);
     if (status == FO_OK)
         *machine = m;
     else
         fo_topology_close(m);
-    return status;
+    return report_failure(status, &cause, error);
 }
 
 const fo_network *fo_topology_network(const fo_machine *machine)

@@ -20,11 +20,12 @@ static fo_status simulate(fo_recording *r, fo_error *error)
         return FO_OK;
     TRY(fo_verify(r, NULL, error));
     TRY(recording_find_traffic(r, error));
-    const fo_status status = timing_find(&r->schedule, r->op, &r->traffic, &r->timing, error);
+    fo_error cause;
+    const fo_status status = timing_find(&r->schedule, r->op, &r->traffic, &r->timing, &cause);
     r->is_simulated = status == FO_OK;
     if (status != FO_OK)
         timing_free(&r->timing);
-    return status;
+    return report_failure(status, &cause, error);
 }
 
 fo_status fo_simulate(fo_recording *recording, double *time_us, fo_error *error)

@@ -11,6 +11,9 @@ endif()
 add_executable(operator operator.c)
 target_link_libraries(operator PRIVATE fanout::fanout)
 
+add_executable(tree_search tree_search.c)
+target_link_libraries(tree_search PRIVATE fanout::fanout)
+
 add_executable(shmem_sum shmem_sum.c)
 target_link_libraries(shmem_sum PRIVATE fanout::shmem)
 

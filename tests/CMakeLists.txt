@@ -96,11 +96,14 @@ add_subdirectory(e-hal)
 add_dependencies(unit-board e-hal)
 add_dependencies(command-board e-hal)
 
-# For the warnings and the linter. .ci/check-install runs it.
-add_executable(example-operator ../examples/operator.c)
-target_link_libraries(example-operator PRIVATE fanout::fanout)
-set_target_properties(example-operator PROPERTIES
-                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# For the warnings and the linter too. .ci/check-install runs them from an installation.
+foreach(name operator tree_search)
+  add_executable(example-${name} ../examples/${name}.c)
+  target_link_libraries(example-${name} PRIVATE fanout::fanout)
+  set_target_properties(example-${name} PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+add_dependencies(command-library example-tree_search)
 
 add_subdirectory(fuzz)
 add_subdirectory(shmem)

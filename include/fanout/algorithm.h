@@ -3,7 +3,7 @@
  * An algorithm is a pure function that records one PE's steps, or the edges of a tree. The
  * recording calls return nothing: the first error is kept, and reported with the algorithm's name
  * after the function returns. A call that records a step exits the function by longjmp, but only
- * past the limit on steps or when out of memory. */
+ * past the limit on steps or when out of memory, and never a callback of fanout/recording.h. */
 #ifndef FANOUT_ALGORITHM_H
 #define FANOUT_ALGORITHM_H
 

@@ -33,12 +33,22 @@ static void the_example_works(void **state)
         "swing: the last sum is 10\n");
 }
 
+static void libfanout_works_beside_the_drop_in(void **state)
+{
+    (void)state;
+    const finished run =
+        expect_exit(0, shell(LAUNCH "-n 2 env FANOUT_REPORT=1 " PROGRAMS "linked_library"));
+    assert_int_equal(occurrences(run.out, "2 ranks simulated"), 2);
+    assert_int_equal(calls_in(run.err, "MPI_Allreduce", "served"), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_folder(plans_run_many_times_and_refusals_are_agreed_in_silence),
         test_in_folder(plans_serve_the_further_collectives_in_place_too),
         test_in_folder(the_example_works),
+        test_in_folder(libfanout_works_beside_the_drop_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

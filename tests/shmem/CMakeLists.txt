@@ -25,6 +25,12 @@ foreach(source IN LISTS program_sources)
   add_shmem_program(${name} ${source})
 endforeach()
 
+# With libfanout after the OpenSHMEM library, and before it.
+target_link_libraries(shmem-program-library PRIVATE fanout_library)
+add_shmem_program(library_first programs/library.c)
+set_target_properties(shmem-program-library_first PROPERTIES
+                      LINK_LIBRARIES "fanout_library;fanout_shmem")
+
 target_link_options(shmem-program-memory PRIVATE -pie)
 add_shmem_program(memory_without_pie programs/memory.c)
 set_target_properties(shmem-program-memory_without_pie PROPERTIES POSITION_INDEPENDENT_CODE OFF

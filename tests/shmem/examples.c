@@ -29,10 +29,18 @@ static void the_fortran_example_uses_a_tree_file(void **state)
     run_example("fanout-oshfort", "shmem_sum.f90");
 }
 
+static void libfanout_links_on_either_side(void **state)
+{
+    (void)state;
+    expect_pass("", 2, PROGRAM("library"));
+    expect_pass("", 2, PROGRAM("library_first"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_folder(the_c_example_uses_a_tree_file),
+        test_in_folder(libfanout_links_on_either_side),
         skippable_test(the_fortran_example_uses_a_tree_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,3 +22,11 @@ add_executable(threads-stress meddling.c)
 target_link_libraries(threads-stress PRIVATE threads_watched test_support threads_rest fanout_internal)
 target_link_options(threads-stress PRIVATE -fsanitize=thread)
 set_target_properties(threads-stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# unit/api_threads.c without locks, for a build that has ThreadSanitizer throughout.
+fanout_program(threads-unlocked ../unit/api_threads.c unlocked.c)
+target_link_libraries(threads-unlocked PRIVATE test_support)
+target_link_options(threads-unlocked PRIVATE
+                    LINKER:--wrap=pthread_mutex_lock,--wrap=pthread_mutex_unlock)
+set_target_properties(threads-unlocked PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(threads-unlocked unit-api_threads)
