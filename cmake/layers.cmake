@@ -28,6 +28,9 @@ fanout_embed(firmware_image epiphany_images
 fanout_embed(self_test_image epiphany_images
              ${PROJECT_SOURCE_DIR}/backends/epiphany/self_test/routines/routines.elf)
 fanout_embed_styles(page_parts)
+file(GLOB player_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/report/show/page/*.js)
+fanout_embed(player_js page_parts ${player_scripts})
+fanout_embed(player_html page_parts ${PROJECT_SOURCE_DIR}/report/show/page/player.html)
 
 fanout_layer(base OBJECT internal ${header_table})
 fanout_layer(topo OBJECT base ${topology_table})

@@ -35,6 +35,7 @@ is_present() {
     slurmd | slurmctld) PATH=$PATH:/usr/sbin has_program "$1" ;;
     slurm-client) has_program srun ;;
     mpich) has_program mpiexec.mpich ;;
+    node-typescript) has_program tsc ;;
     gnuplot-nox) has_program gnuplot ;;
     locales) [[ -f /usr/share/i18n/locales/tr_TR ]] ;;
     fonts-dejavu-core) [[ -n $(fc-list 2>/dev/null) || -d /usr/share/fonts/truetype/dejavu ]] ;;

@@ -184,6 +184,12 @@ fo_status layout_find(const pe_set *set, layout *l, fo_error *error)
     return FO_OK;
 }
 
+bool layout_is_dense(const layout *l)
+{
+    enum { MAX_LINKS_PER_NODE = 6 };
+    return l->links.count > MAX_LINKS_PER_NODE * l->count;
+}
+
 void layout_free(layout *l)
 {
     free(l->nodes);

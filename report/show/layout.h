@@ -35,6 +35,9 @@ fo_status layout_find(const pe_set *set, layout *l, fo_error *error);
 
 void layout_free(layout *l);
 
+/* Whether the links are too many to draw, as those of `full` are. */
+bool layout_is_dense(const layout *l);
+
 /* The node must be a member of the set, or on a route between two. */
 placed_node *layout_node(const layout *l, int node);
 

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { MARGIN = 24, SCALE_WIDTH = 110, CURVE_PIECES = 16 };
-enum { MAX_LABELS = 64, MAX_LINKS_PER_NODE = 6 };
+enum { MAX_LABELS = 64 };
 
 /* In pixels. */
 static const double MAX_RADIUS = 14, NUMBERED_RADIUS = 8, LABELLED_LINK = 90;
@@ -89,13 +89,11 @@ static void end_block(const canvas *c)
     fputs("-1e5 -1e5 0 0 0\nEND\n", c->script);
 }
 
-/* The links of a dense graph, such as `full`, would be unreadable, and are left out. */
 static void write_links(canvas *c)
 {
     const flows *const links = &c->layout.links;
     fputs("$wires << END\n", c->script);
-    for (size_t i = 0; links->count <= MAX_LINKS_PER_NODE * c->layout.count && i < links->count;
-         i++) {
+    for (size_t i = 0; !layout_is_dense(&c->layout) && i < links->count; i++) {
         const arc a = arc_between(c, links->items[i].from, links->items[i].to, true, 0);
         write_curve(c, &a, 1, 0);
     }

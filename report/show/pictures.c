@@ -3,16 +3,11 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "report/plot/figure_set.h"
-#include "report/show/layout.h"
 #include "report/show/plot_script.h"
 
 #include <stdlib.h>
 
 const char *const PICTURE_NAMES[] = {"tree", "timeline", "links"};
-
-static fo_status (*const PAINTERS[EVERY_PICTURE])(const schedule_view *view, plot_script *s,
-                                                  fo_error *error) = {paint_tree, paint_timeline,
-                                                                      paint_links};
 
 const picture_format *picture_format_of(const char *path)
 {
@@ -21,7 +16,8 @@ const picture_format *picture_format_of(const char *path)
 }
 
 typedef struct render_job {
-    const schedule_view *schedule_view;
+    const schedule_view *views;
+    size_t count;
     picture picture;
 } render_job;
 
@@ -29,8 +25,11 @@ static fo_status write_script(FILE *script, const char *stem, unsigned formats, 
                               fo_error *error)
 {
     const render_job *const job = subject;
-    plot_script s = {.script = script, .title = schedule_view_title(job->schedule_view)};
-    TRY(PAINTERS[job->picture](job->schedule_view, &s, error));
+    plot_script s = {.script = script, .title = schedule_views_title(job->views, job->count)};
+    if (job->picture == PICTURE_TIMELINE)
+        paint_timeline(job->views, job->count, &s);
+    else
+        TRY((job->picture == PICTURE_TREE ? paint_tree : paint_links)(job->views, &s, error));
     for (const picture_format *f = NULL; (f = picture_format_next(formats, f));) {
         gnuplot_output(script, f, stem, s.width, s.height);
         fputs("@draw\n", script);
@@ -38,32 +37,43 @@ static fo_status write_script(FILE *script, const char *stem, unsigned formats, 
     return FO_OK;
 }
 
-static fo_status draw(const schedule_view *view, picture which, figure_set *figures,
-                      fo_error *error)
+static fo_status add_picture(const render_job *job, figure_set *figures, fo_error *error)
+{
+    const char *const name = PICTURE_NAMES[job->picture];
+    if (job->count == 1 || job->picture == PICTURE_TIMELINE)
+        return figure_set_add(figures, name, write_script, job, error);
+    for (size_t i = 0; i < job->count; i++) {
+        char stem[40];
+        snprintf(stem, sizeof stem, "%s-%zu", name, i + 1);
+        TRY(figure_set_add(figures, stem, write_script,
+                           &(render_job){&job->views[i], 1, job->picture}, error));
+    }
+    return FO_OK;
+}
+
+static fo_status draw(const render_job *job, figure_set *figures, fo_error *error)
 {
     for (picture each = 0; each < EVERY_PICTURE; each++)
-        if (which == each || which == EVERY_PICTURE)
-            TRY(figure_set_add(figures, PICTURE_NAMES[each], write_script,
-                               &(render_job){view, each}, error));
+        if (job->picture == each || job->picture == EVERY_PICTURE)
+            TRY(add_picture(&(render_job){job->views, job->count, each}, figures, error));
     return figure_set_draw(figures, error);
 }
 
-static fo_status draw_in_folder(const schedule_view *view, picture which, figure_set *figures,
-                                fo_error *error)
+static fo_status draw_in_folder(const render_job *job, figure_set *figures, fo_error *error)
 {
-    TRY(draw(view, which, figures, error));
+    TRY(draw(job, figures, error));
     print_paths("Pictures:", figures->pictures);
     return FO_OK;
 }
 
 /* Draws in a temporary folder beside the file, so that the script overwrites nothing. */
-static fo_status draw_as_file(const schedule_view *view, picture which, figure_set *figures,
-                              char *pattern, const char *path, fo_error *error)
+static fo_status draw_as_file(const render_job *job, figure_set *figures, char *pattern,
+                              const char *path, fo_error *error)
 {
     figures->folder = mkdtemp(pattern);
     if (!figures->folder)
         return file_finish(NULL, path, error);
-    fo_status status = draw(view, which == EVERY_PICTURE ? PICTURE_TREE : which, figures, error);
+    fo_status status = draw(job, figures, error);
     if (status == FO_UNSUPPORTED) /* its message points to the script */
         return status;
     if (status != FO_OK)
@@ -76,25 +86,19 @@ static fo_status draw_as_file(const schedule_view *view, picture which, figure_s
     return status;
 }
 
-fo_status pictures_check_pes(int pes, fo_error *error)
-{
-    if (pes <= MAX_DRAWN_PES)
-        return FO_OK;
-    return FAIL(error, FO_TOO_LARGE,
-                "%d PEs are over the limit of %d for pictures; without --out, the summary has no "
-                "such limit",
-                pes, MAX_DRAWN_PES);
-}
-
-fo_status pictures_draw(const schedule_view *view, picture which, const char *path, fo_error *error)
+fo_status pictures_draw(const schedule_view *views, size_t count, picture which, const char *path,
+                        fo_error *error)
 {
     const picture_format *const format = picture_format_of(path);
+    render_job job = {views, count, which};
+    if (format && which == EVERY_PICTURE)
+        job.picture = count > 1 ? PICTURE_TIMELINE : PICTURE_TREE;
     strings pictures = {0};
     figure_set figures = {path, format ? format->flag : DEFAULT_FORMATS, .pictures = &pictures};
     char *const pattern = text_format("%s.XXXXXX", path);
     const fo_status status = !pattern ? FAIL_MEMORY(error)
-                             : format ? draw_as_file(view, which, &figures, pattern, path, error)
-                                      : draw_in_folder(view, which, &figures, error);
+                             : format ? draw_as_file(&job, &figures, pattern, path, error)
+                                      : draw_in_folder(&job, &figures, error);
     free(pattern);
     figure_set_free(&figures);
     strings_free(&pictures);

@@ -12,12 +12,10 @@ extern const char *const PICTURE_NAMES[EVERY_PICTURE];
 /* The format of a path that ends in .svg, .png or .pdf; otherwise NULL. */
 const picture_format *picture_format_of(const char *path);
 
-/* FO_TOO_LARGE for more PEs than pictures_draw takes. */
-fo_status pictures_check_pes(int pes, fo_error *error);
-
-/* Draws into a folder, with the scripts, or as one file if the path has a picture's ending: that is
- * the tree, unless `which` names another. The paths go to stderr. */
-fo_status pictures_draw(const schedule_view *view, picture which, const char *path,
+/* Draws into a folder, with the scripts, or as one file if the path has a picture's ending. Several
+ * views share one timeline, and have the other pictures each to itself. Unless `which` names one,
+ * the file has the tree of one view or the timeline of several. The paths go to stderr. */
+fo_status pictures_draw(const schedule_view *views, size_t count, picture which, const char *path,
                         fo_error *error);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct plot_script {
 
 fo_status paint_tree(const schedule_view *view, plot_script *s, fo_error *error);
 fo_status paint_links(const schedule_view *view, plot_script *s, fo_error *error);
-fo_status paint_timeline(const schedule_view *view, plot_script *s, fo_error *error);
+void paint_timeline(const schedule_view *views, size_t count, plot_script *s);
 
 /* Sets the page's size, once the subtitle is written, around a plot with these margins. */
 void plot_script_frame(plot_script *s, double width, double height, int left, int right,

@@ -45,12 +45,12 @@ uint64_t schedule_view_scratch_bytes(const schedule_view *view)
     return (uint64_t)scratch * s->request.element_size;
 }
 
-caption schedule_view_title(const schedule_view *view)
+caption schedule_view_call(const schedule_view *view)
 {
     enum { MAX_SHARES_SHOWN = 16 };
     const request *const r = &view->recording.schedule.request;
     caption title = {""};
-    CAPTION_ADD(title, "%.150s: %s", view->label, collective_name(r->collective));
+    CAPTION_ADD(title, "%s", collective_name(r->collective));
     if (collective_has_data(r->collective))
         CAPTION_ADD(title, " of %s", number_size((uint64_t)r->count * r->element_size).text);
     if (view->type)
@@ -64,5 +64,14 @@ caption schedule_view_title(const schedule_view *view)
                     r->block_starts[pe + 1] - r->block_starts[pe]);
     if (r->block_starts && r->set->size > MAX_SHARES_SHOWN)
         CAPTION_ADD(title, "...");
+    return title;
+}
+
+caption schedule_views_title(const schedule_view *views, size_t count)
+{
+    caption title = {""};
+    for (size_t i = 0; i < count; i++)
+        CAPTION_ADD(title, "%.*s%s ", 150 / (int)count, views[i].label, i + 1 < count ? "," : ":");
+    CAPTION_ADD(title, "%s", schedule_view_call(views).text);
     return title;
 }

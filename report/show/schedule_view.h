@@ -27,8 +27,16 @@ uint32_t schedule_view_bare_signals(const schedule_view *view);
 /* The tmp of the PE that needs most. */
 uint64_t schedule_view_scratch_bytes(const schedule_view *view);
 
-/* "binomial: bcast of 8 KiB on 16 PEs of parallella, root 0" */
-caption schedule_view_title(const schedule_view *view);
+/* "bcast of 8 KiB on 16 PEs of parallella, root 0" */
+caption schedule_view_call(const schedule_view *view);
+
+/* That after the labels of views of one call: "ring, binomial: bcast of..." */
+caption schedule_views_title(const schedule_view *views, size_t count);
+
+static inline caption schedule_view_title(const schedule_view *view)
+{
+    return schedule_views_title(view, 1);
+}
 
 /* The formats. The caller checks the stream for errors. */
 void write_summary(const schedule_view *view, FILE *out);

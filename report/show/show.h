@@ -1,8 +1,11 @@
-/* The work of `fanout show`: choosing a format and pictures, and producing them. */
+/* The work of `fanout show`: choosing a format, and pictures or a page, and producing them. */
 #ifndef REPORT_SHOW_SHOW_H
 #define REPORT_SHOW_SHOW_H
 
 #include "report/show/pictures.h"
+
+/* The most schedules that are shown together. */
+enum { MAX_SHOWN = 4 };
 
 typedef enum show_format {
     SHOW_SUMMARY,
@@ -21,17 +24,26 @@ typedef struct show_options {
     const char *file;     /* for the format; NULL for stdout */
     const char *pictures; /* their folder or file, or NULL */
     picture picture;
+    const char *page; /* or NULL */
 } show_options;
 
 /* With SHOW_FORMAT_COUNT the format follows from the ending of `out`, which may be NULL. If the
- * ending is that of no format, `out` is for pictures. */
+ * ending is that of no format, `out` is for the page or for pictures. */
 fo_status show_choose(show_format format, picture which, const char *out, show_options *o,
                       fo_error *error);
 
-/* Whether the format can print a wrong schedule, to help in debugging it. */
-bool show_accepts_wrong(show_format format);
+/* Whether the folder for the pictures has a name like a file's, such as x.gif. */
+bool show_has_unknown_ending(const show_options *o);
 
-/* Analyses the view's schedule, draws any pictures, and writes the format. */
-fo_status show_schedule(const show_options *o, schedule_view *view, fo_error *error);
+/* Fails if the options cannot show `count` schedules of so many PEs. */
+fo_status show_check(const show_options *o, size_t count, int pes, fo_error *error);
+
+/* Whether a schedule whose proof failed with `status` is still shown, to help in debugging it. */
+bool show_accepts(const show_options *o, fo_status status);
+
+/* Analyses the views' schedules, which are of one call. Then draws any pictures or page, and writes
+ * the format. */
+fo_status show_schedules(const show_options *o, schedule_view *views, size_t count,
+                         fo_error *error);
 
 #endif

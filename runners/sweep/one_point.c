@@ -14,12 +14,12 @@
 enum { DEFAULT_BYTES = 8 << 10 };
 
 static const flag OWN_HELP[KEY_COUNT] = {
-    [KEY_ALGORITHMS] = {"algorithms", "NAME", .help = "NAME[:key=value]..., or a file"},
+    [KEY_ALGORITHMS] = {"algorithms", "LIST", .help = "NAME[:key=value]..., or a file; up to 4"},
     [KEY_SIZES] = {"sizes", "BYTES", .help = "K, M and G are powers of 1024",
                    .default_value = "8K"},
     [KEY_OUT] = {"out", "PATH",
-                 .help = "a folder for the pictures; a .svg, .png or .pdf file for one of them; or "
-                         "the file for --format"},
+                 .help = "a .html page that plays the schedule; a folder for the pictures; a .svg, "
+                         ".png or .pdf file for one of them; or the file for --format"},
 };
 
 static const flag SINGULARS[] = {{"algorithm", "NAME", .help = "the same as --algorithms"},
@@ -62,7 +62,7 @@ static fo_status read_config(const arguments *given, config *c, fo_error *error)
     return status;
 }
 
-static fo_status fail_several_points(const sweep *s, bool many_algorithms, fo_error *error)
+static fo_status fail_several_points(const sweep *s, bool is_search, fo_error *error)
 {
     const config *const c = s->config;
     const fo_collective collective = s->algorithm_lists[0].collective;
@@ -72,7 +72,6 @@ static fo_status fail_several_points(const sweep *s, bool many_algorithms, fo_er
         [KEY_COSTS] = cost_sweep_count(&c->costs) > 1,
         [KEY_SKEW] = c->skew_count > 1,
         [KEY_COLLECTIVE] = s->list_count > 1,
-        [KEY_ALGORITHMS] = !many_algorithms && s->algorithm_lists[0].count > 1,
         [KEY_PES] = c->pes.count > 1,
         [KEY_SET] = !c->pes.count && s->machines[0].set_count > 1,
         [KEY_ROOT] = collective_has_root(collective) && (c->every_root || c->roots.count > 1),
@@ -84,9 +83,8 @@ static fo_status fail_several_points(const sweep *s, bool many_algorithms, fo_er
         [KEY_MODE] = c->modes.count > 1,
         [KEY_TRANSPORT] = s->machines[0].backend->has_library && c->transports.count > 1,
     };
-    fo_fail(error, FO_BAD_INPUT, "%s, but this is %zu points; give one value for",
-            many_algorithms ? "search takes one point" : "show takes one schedule",
-            s->point_count / (many_algorithms ? s->algorithm_lists[0].count : 1));
+    fo_fail(error, FO_BAD_INPUT, "%s takes one point, but this is %zu points; give one value for",
+            is_search ? "search" : "show", s->point_count / s->algorithm_lists[0].count);
     const char *separator = " ";
     for (config_key key = 0; key < KEY_COUNT; key++)
         if (is_several[key]) {
@@ -146,11 +144,10 @@ static fo_status check_out_is_no_input(const config *c, const char *out, fo_erro
     return FO_OK;
 }
 
-fo_status point_open(const arguments *given, bool many_algorithms, config *c, sweep *s,
-                     fo_error *error)
+fo_status point_open(const arguments *given, bool is_search, config *c, sweep *s, fo_error *error)
 {
     TRY(read_config(given, c, error));
-    if (!many_algorithms && c->settings[KEY_ALGORITHMS].origin == FROM_DEFAULT)
+    if (!is_search && c->settings[KEY_ALGORITHMS].origin == FROM_DEFAULT)
         return FAIL(error, FO_BAD_INPUT,
                     "show needs an algorithm, as in --algorithms binomial; see `fanout list "
                     "algorithms`");
@@ -159,10 +156,10 @@ fo_status point_open(const arguments *given, bool many_algorithms, config *c, sw
         c->sizes.count = 1;
     }
     TRY(sweep_open(c, s, error));
-    if (s->point_count > (many_algorithms ? s->algorithm_lists[0].count : 1))
-        return fail_several_points(s, many_algorithms, error);
+    if (s->point_count > s->algorithm_lists[0].count)
+        return fail_several_points(s, is_search, error);
     TRY(check_out_is_no_input(c, argument(given, "out"), error));
-    warn_of_unused_keys(s, many_algorithms && topology_is_parallella(&s->machines[0].topology));
+    warn_of_unused_keys(s, is_search && topology_is_parallella(&s->machines[0].topology));
     if (c->modes.items[0] == MODE_LATENCY)
         return FO_OK;
     fo_fail(error, FO_BAD_INPUT, "this command follows a single call; give --mode latency");

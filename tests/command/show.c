@@ -58,7 +58,10 @@ static void bad_input_names_its_cause(void **state)
     (void)state;
     static const char *const CASES[][2] = {
         {"show", "needs an algorithm"},
-        {"show --algorithms all", "one value for --algorithms"},
+        {"show --algorithms all", "over the limit of 4 for show"},
+        {"show --algorithms star,ring --format dot", "one value for --algorithms"},
+        {"show --algorithms star,ring --picture tree --out a.svg", "draws one schedule"},
+        {"show --algorithm star --picture tree --out a.html", "--picture needs --out"},
         {"show --algorithm star --sizes 8,16 --pes 2,3", "one value for --pes, --sizes"},
         {"show --algorithm star --root all", "one value for --root"},
         {"show --algorithm star --algorithms ring", "one flag"},
@@ -114,6 +117,34 @@ static void pictures_are_drawn_on_every_kind_of_layout(void **state)
     assert_int_equal(count_paths("it*"), 1);
 }
 
+static void algorithms_share_a_timeline_whose_sends_stay_apart(void **state)
+{
+    (void)state;
+    const finished f =
+        expect_exit(0, run_line("show --algorithms star,binomial --pes 4 --size 8000 --out both "
+                                "--costs latency_us=2,bandwidth_gbs=1,overhead_us=0"));
+    assert_int_equal(occurrences(f.out, "modelled time"), 2);
+    assert_int_equal(count_paths("both/tree-[12].png") + count_paths("both/timeline*.png"), 3);
+    const char *const script = text_in("both/timeline.gp");
+    assert_holds(script, "set xrange [0:26.26]");
+    assert_holds(script, " 0 7.923529 0x56B4E9\n");
+    assert_holds(script, " 8 15.92353 0x56B4E9\n");
+    assert_holds(text_in("both/timeline.svg"), "star: 26 \u00B5s");
+    assert_holds(text_in("both/timeline.svg"), "binomial: 20 \u00B5s");
+}
+
+static void an_unknown_ending_is_a_folder_with_a_warning(void **state)
+{
+    (void)state;
+    static const char *const PATHS[] = {"x.gif", "y.gif/", "y.gif/tree", "z.svg"};
+    for (size_t i = 0; i < LENGTH(PATHS); i++) {
+        const finished f = expect_exit(
+            0, fanout("show", "--algorithm", "star", "--picture", "tree", "--out", PATHS[i]));
+        assert_int_equal(occurrences(f.err, "does not end in .html, .svg"), i == 0);
+    }
+    assert_int_equal(count_paths("x.gif/tree.png"), 1);
+}
+
 static void rows_have_a_bound_only_where_the_costs_are_known(void **state)
 {
     (void)state;
@@ -141,6 +172,8 @@ int main(void)
         test_in_folder(bad_input_names_its_cause),
         test_in_folder(a_wrong_schedule_is_still_printed),
         test_in_folder(pictures_are_drawn_on_every_kind_of_layout),
+        test_in_folder(algorithms_share_a_timeline_whose_sends_stay_apart),
+        test_in_folder(an_unknown_ending_is_a_folder_with_a_warning),
         test_in_folder(rows_have_a_bound_only_where_the_costs_are_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
