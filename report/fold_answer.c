@@ -141,12 +141,11 @@ static fo_status answer_for_best(const fold_comparison *c, const family *f, cons
                         error);
 }
 
-static fo_status answer_for_family(const fold_comparison *c, const family *f, strings *lines,
-                                   fo_error *error)
+fo_status fold_family_answers(const fold_comparison *c, const family *f, bool needs_heading,
+                              strings *lines, fo_error *error)
 {
     const families *const all = &c->ran.families;
     const curve *const baseline = baseline_curve(f);
-    bool needs_heading = all->count > 1;
     for (const curve *own = f->curves; own < f->curves + f->count; own++) {
         if (!row_is_own(own->points->row) || !baseline || f->count < 2)
             continue;
@@ -186,6 +185,7 @@ static fo_status answer_for_absent(const fold *f, strings *lines, fo_error *erro
 fo_status fold_answers(const fold_comparison *c, strings *lines, fo_error *error)
 {
     for (size_t i = 0; i < c->ran.families.count; i++)
-        TRY(answer_for_family(c, &c->ran.families.items[i], lines, error));
+        TRY(fold_family_answers(c, &c->ran.families.items[i], c->ran.families.count > 1, lines,
+                                error));
     return answer_for_absent(c->fold, lines, error);
 }

@@ -8,4 +8,8 @@
  * a heading comes before the sentences of each. */
 fo_status fold_answers(const fold_comparison *c, strings *lines, fo_error *error);
 
+/* The same for one family of `ran`. */
+fo_status fold_family_answers(const fold_comparison *c, const family *f, bool needs_heading,
+                              strings *lines, fo_error *error);
+
 #endif

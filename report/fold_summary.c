@@ -1,7 +1,6 @@
 #include "report/fold_summary.h"
 
 #include "analysis/columns.h"
-#include "analysis/fold_choice.h"
 #include "base/memory.h"
 #include "report/conclusions.h"
 #include "report/fold_answer.h"
@@ -138,21 +137,32 @@ static void add_line(listing *l, const summary_line *line)
     add_extremes(l, line, false);
 }
 
-static fo_status print_family(const fold_comparison *c, const family *f, comparison_style style,
-                              fo_error *error)
+caption fold_summary_heading(const fold_comparison *c, const family *f)
 {
-    const char *const header[] = {"size",   style.compared, "speed-up", "cases", "wins", "ties",
-                                  "losses", "worst",        "at",       "best",  "at"};
     const families *const all = &c->ran.families;
     const curve *const baseline = baseline_curve(f);
-    const family *const means = fold_means_of(c, f);
     caption heading = caption_heading(all, f);
     if (baseline)
         CAPTION_ADD(heading, ": speed-ups over %s", caption_curve(all, f, baseline).text);
-    comparison_print_paragraph("", heading.text, style.format);
-    if (baseline && f->count > 1) {
-        listing l = listing_headed(header, LENGTH(header));
-        add_lines(&l, c, f, add_line);
+    return heading;
+}
+
+listing fold_summary_listing(const fold_comparison *c, const family *f, const char *compared)
+{
+    const char *const header[] = {"size",   compared, "speed-up", "cases", "wins", "ties",
+                                  "losses", "worst",  "at",       "best",  "at"};
+    listing l = listing_headed(header, LENGTH(header));
+    add_lines(&l, c, f, add_line);
+    return l;
+}
+
+static fo_status print_family(const fold_comparison *c, const family *f, comparison_style style,
+                              fo_error *error)
+{
+    const family *const means = fold_means_of(c, f);
+    comparison_print_paragraph("", fold_summary_heading(c, f).text, style.format);
+    if (baseline_curve(f) && f->count > 1) {
+        listing l = fold_summary_listing(c, f, style.compared);
         TRY(comparison_print_table(&l, style.format, LATEX_COLUMNS, error));
     }
     if (means) {
@@ -189,45 +199,4 @@ fo_status fold_summary_print(const fold_comparison *c, comparison_style style, f
     for (size_t i = 0; i < all->count; i++)
         add_lines(&l, c, &all->items[i], add_record);
     return comparison_print_table(&l, style.format, NULL, error);
-}
-
-static fo_status print_for_sweep(const results *r, const fold_comparison *c, table_format format,
-                                 const char *folder, fo_error *error)
-{
-    const comparison_style style = {format == TABLE_LATEX      ? AS_LATEX
-                                    : format == TABLE_MARKDOWN ? AS_MARKDOWN
-                                                               : AS_TEXT,
-                                    "algorithm"};
-    TRY(print_notes(format == TABLE_TEXT ? stdout : stderr, r, error));
-    TRY(fold_summary_print(c, style, error));
-    fflush(stdout);
-    fprintf(stderr,
-            "This is `fanout compare %s --over %s`. For every case, run `fanout table %s`.\n",
-            folder, caption_axis_list(&c->fold->axes).text, folder);
-    return FO_OK;
-}
-
-fo_status fold_summary_of_sweep(const results *r, table_format format, const char *folder,
-                                bool *is_printed, fo_error *error)
-{
-    fold_axes axes;
-    *is_printed = false;
-    TRY(fold_choose_axes(r, &axes, error));
-    if (!axes.count)
-        return FO_OK;
-    fold f = {0};
-    fold_comparison c = {0};
-    strings warnings = {0}; /* the notes and the counts of cases say the same */
-    fo_status status = fold_open(r, &axes, &f, &warnings, error);
-    if (status == FO_OK)
-        status = fold_comparison_open(&f, NULL, false, &c, &warnings, error);
-    *is_printed = status == FO_OK;
-    if (status == FO_OK)
-        status = print_for_sweep(r, &c, format, folder, error);
-    else if (status == FO_BAD_INPUT)
-        status = FO_OK;
-    strings_free(&warnings);
-    fold_comparison_free(&c);
-    fold_free(&f);
-    return status;
 }

@@ -38,6 +38,16 @@ listing listing_headed(const char *const *names, size_t count)
     return l;
 }
 
+uint32_t listing_filled_columns(const listing *l)
+{
+    uint32_t filled = 1;
+    const char *cell = l->cells;
+    for (size_t i = 0; i < l->count; i++, cell += strlen(cell) + 1)
+        if (i >= l->columns && *cell)
+            filled |= UINT32_C(1) << i % l->columns;
+    return filled;
+}
+
 fo_status listing_print(const listing *l, bool as_csv, fo_error *error)
 {
     if (l->lacks_memory)

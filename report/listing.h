@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum { MAX_COLUMNS = 32 };
 
@@ -23,6 +24,9 @@ void listing_add(listing *l, const char *format, ...) __attribute__((format(prin
 
 /* A listing with these names as its header. */
 listing listing_headed(const char *const *names, size_t count);
+
+/* Bit i is set if column i has a cell below its header. The first column always counts. */
+uint32_t listing_filled_columns(const listing *l);
 
 fo_status listing_print(const listing *l, bool as_csv, fo_error *error);
 

@@ -96,17 +96,6 @@ void markup_text(const char *text, bool as_latex)
     markup_write(stdout, text, strlen(text), as_latex);
 }
 
-/* Bit i is set if column i has a cell below its header. The first column always counts. */
-static uint32_t filled_columns(const listing *l)
-{
-    uint32_t filled = 1;
-    const char *cell = l->cells;
-    for (size_t i = 0; i < l->count; i++, cell += strlen(cell) + 1)
-        if (i >= l->columns && *cell)
-            filled |= UINT32_C(1) << i % l->columns;
-    return filled;
-}
-
 /* Returns the cell after the row. */
 static const char *print_row(const listing *l, const char *cell, uint32_t filled, bool as_latex)
 {
@@ -125,7 +114,7 @@ fo_status markdown_table(const listing *l, fo_error *error)
 {
     if (l->lacks_memory)
         return FAIL_MEMORY(error);
-    const uint32_t filled = filled_columns(l);
+    const uint32_t filled = listing_filled_columns(l);
     const char *cell = print_row(l, l->cells, filled, false);
     for (size_t i = 0; i < l->columns; i++)
         fputs(filled >> i & 1 ? "|---" : "", stdout);
@@ -150,7 +139,7 @@ fo_status latex_table(const listing *l, const char *columns, fo_error *error)
     enum { MAX_ROWS = 25 };
     if (l->lacks_memory)
         return FAIL_MEMORY(error);
-    const uint32_t filled = filled_columns(l);
+    const uint32_t filled = listing_filled_columns(l);
     const char *cell = NULL, *const end = l->cells + l->length;
     while (cell != end) {
         printf("%s\\smallskip\\noindent{\\footnotesize\\setlength{\\tabcolsep}{4pt}%%\n"

@@ -1,12 +1,13 @@
 #include "runners/sweep/run.h"
 
+#include "analysis/labels.h"
 #include "analysis/launches.h"
+#include "analysis/selection.h"
 #include "base/memory.h"
 #include "report/conclusions.h"
-#include "report/fold_summary.h"
 #include "report/listing.h"
+#include "report/page/report.h"
 #include "report/plot/plot.h"
-#include "report/table/table.h"
 #include "runners/sweep/batch.h"
 #include "runners/sweep/calibration.h"
 #include "runners/sweep/estimate.h"
@@ -106,26 +107,29 @@ static fo_status print_line(char *line, fo_error *error)
     return FO_OK;
 }
 
-static fo_status print_rows(const run *r, fo_error *error)
+static fo_status print_rows(const run *r, const sweep_summary *s, fo_error *error)
 {
-    const results *const all = &r->store.results;
     if (!r->options->as_csv)
-        return table_print(
-            stdout, all,
-            &(table_options){.format = r->options->format, .columns = terminal_columns(stdout)},
-            error);
+        return sweep_summary_print(s, r->options->format, r->store.folder.path, error);
+    const results *const all = &r->store.results;
     TRY(print_line(results_header(all->rows->costs), error));
     for (size_t i = 0; i < all->count; i++)
         TRY(print_line(results_line(&all->rows[i]), error));
-    return FO_OK;
+    fflush(stdout);
+    return conclusions_summarise(stderr, s->rows, error);
 }
 
-static fo_status draw_plots(const run *r, plot_report *report, fo_error *error)
+static fo_status draw_plots(const run *r, const sweep_summary *s, plot_report *report,
+                            fo_error *error)
 {
     if (r->options->no_plots)
         return FO_OK;
     const plot_options options = {.folder = r->store.folder.path};
-    const fo_status status = plot_draw(&r->store.results, &options, report, error);
+    plot_options of_means = options;
+    of_means.prefix = MEANS_PREFIX;
+    fo_status status = s->is_folded ? plot_draw(&s->fold.means, &of_means, report, error) : FO_OK;
+    if (status == FO_OK || status == FO_UNSUPPORTED)
+        status = plot_draw(s->rows, &options, report, error);
     if (status == FO_UNSUPPORTED)
         warn_user("%s", error->text);
     if (status == FO_OK || status == FO_UNSUPPORTED)
@@ -134,11 +138,28 @@ static fo_status draw_plots(const run *r, plot_report *report, fo_error *error)
     return FO_FAILED;
 }
 
-static void print_output_paths(const run *r, const plot_report *report)
+/* On success, `path` is a new string. */
+static fo_status write_report(const run *r, const report_content *content, char **path,
+                              fo_error *error)
+{
+    *path = file_path_in(content->folder, REPORT_FILE);
+    if (*path && file_replace_with(*path, report_write, content, error) == FO_OK)
+        return FO_OK;
+    if (!*path)
+        return FAIL_MEMORY(error);
+    free(*path);
+    *path = NULL;
+    append_resume_hint(r, "Only the report is missing.", error);
+    return FO_FAILED;
+}
+
+static void print_output_paths(const run *r, const char *page, const plot_report *report)
 {
     for (size_t i = 0; i < report->notes.count; i++)
         fprintf(stderr, "%s\n", report->notes.items[i]);
     fprintf(stderr, "Results: %s\n", r->store.rows_file.path);
+    if (page)
+        fprintf(stderr, "Report:  %s\n", page);
     print_paths("Plots:", &report->pictures);
 }
 
@@ -155,24 +176,42 @@ static fo_status load_launches(store *st, fo_error *error)
     return FO_OK;
 }
 
-/* The plots come first, so that a reader who closes the pipe early still gets them. */
+/* The files come first, so that a reader who closes the pipe early still gets them. If one cannot
+ * be written, the rest are still made, and the first error is returned. */
+static fo_status present(const run *r, const sweep_summary *s, fo_error *error)
+{
+    plot_report plots = {0};
+    char *page;
+    const fo_status drawn = draw_plots(r, s, &plots, error);
+    fo_error page_error = {0}, print_error = {0};
+    const fo_status written = write_report(
+        r, &(report_content){s, r->store.folder.path, &plots.pictures}, &page, &page_error);
+    const fo_status printed = print_rows(r, s, &print_error);
+    print_output_paths(r, page, &plots);
+    plot_report_free(&plots);
+    free(page);
+    if (drawn != FO_OK)
+        return drawn;
+    *error = written != FO_OK ? page_error : print_error;
+    return written != FO_OK ? written : printed;
+}
+
+/* The rows are copied, because a file whose descriptor's name is not unique is shown by its path.
+ */
 static fo_status report_results(const run *r, fo_error *error)
 {
-    plot_report report = {0};
-    const fo_status drawn = draw_plots(r, &report, error);
-    bool is_summarised = false;
-    fo_status printed = r->options->as_csv
-                            ? FO_OK
-                            : fold_summary_of_sweep(&r->store.results, r->options->format,
-                                                    r->store.folder.path, &is_summarised, error);
-    if (printed == FO_OK && !is_summarised)
-        printed = print_rows(r, error);
-    fflush(stdout);
-    if (printed == FO_OK && !is_summarised)
-        printed = conclusions_summarise(stderr, &r->store.results, error);
-    print_output_paths(r, &report);
-    plot_report_free(&report);
-    return printed == FO_OK ? drawn : printed;
+    results shown = {0};
+    sweep_summary s = {0};
+    fo_status status = select_all(&r->store.results, &shown, error);
+    if (status == FO_OK)
+        status = labels_apply(&(strings){0}, &r->store.results, &shown, error);
+    if (status == FO_OK)
+        status = sweep_summary_open(&shown, &s, error);
+    if (status == FO_OK)
+        status = present(r, &s, error);
+    sweep_summary_free(&s);
+    results_free(&shown);
+    return status;
 }
 
 static fo_status check_statuses(const run *r, fo_error *error)

@@ -67,7 +67,7 @@ static void gnuplot_and_the_compiler_give_the_same(void **state)
         assert_int_equal(rename("out", i ? "plain" : "turkish"), 0);
     }
     assert_true(count_paths("plain/*.svg") > 0);
-    expect_exit(0, shell("diff -r -x run.json plain turkish >&2"));
+    expect_exit(0, shell("diff -r -x run.json -x report.html plain turkish >&2"));
 }
 
 int main(void)

@@ -120,10 +120,10 @@ static void the_folder_holds_what_was_printed_and_how(void **state)
     (void)state;
     finished result = expect_exit(0, run_line("run --out a/b --format csv --no-plots --pes 3"));
     assert_string_equal(result.out, text_in("a/b/results.csv"));
-    assert_int_equal(count_lines(result.err), 2);
+    assert_int_equal(count_lines(result.err), 3);
     assert_holds(result.err, "\nResults: a/b/results.csv\n");
     assert_int_equal(count_lines(text_in("a/b/samples.csv")), count_lines(result.out));
-    assert_int_equal(count_paths("a/b/*") + count_paths("a/b/.f*"), 3);
+    assert_int_equal(count_paths("a/b/*") + count_paths("a/b/.f*"), 4);
     document run;
     assert_ok(document_read("a/b/run.json", &run, &error));
     const char *format, *version, *sizes, *topology;
