@@ -91,7 +91,7 @@ axis axis_at(const strings *names, size_t index)
                   : names_equal(name, "skew") ? AXIS_SKEW
                   : cost_key_is_valid(name)   ? AXIS_COST
                                               : AXIS_PARAMETER,
-                  name};
+                  .name = name};
 }
 
 bool axis_counts_bytes(axis a)

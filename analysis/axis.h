@@ -17,9 +17,10 @@ typedef enum axis_kind {
 typedef struct axis {
     axis_kind kind;
     const char *name; /* not owned */
+    bool is_folded;   /* the rows are means over it, so their one x is only a placeholder */
 } axis;
 
-#define SIZE_AXIS ((axis){AXIS_BYTES, "bytes"})
+#define SIZE_AXIS ((axis){AXIS_BYTES, .name = "bytes"})
 
 /* Adds "bytes", "pes" and "root"; "skew" if a row has one; and each swept cost, and each numeric
  * parameter that an algorithm's name sets. */

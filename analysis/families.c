@@ -1,5 +1,6 @@
 #include "analysis/families.h"
 
+#include "analysis/fold.h"
 #include "base/memory.h"
 #include "base/names.h"
 
@@ -243,6 +244,7 @@ static const char *find_only_skew(const results *r)
 
 static fo_status group(grouping g, axis a, families *f, fo_error *error)
 {
+    a.is_folded = g.rows->count && row_is_folded(g.rows->rows, a.name);
     *f = (families){.axis = a};
     const unsigned always = a.kind == AXIS_PES ? 0 : BY_TOPOLOGY | BY_SET_SHAPE | BY_SET;
     g.only_skew = a.kind == AXIS_SKEW ? find_only_skew(g.rows) : NULL;

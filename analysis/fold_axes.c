@@ -31,7 +31,7 @@ static const fold_axis COLUMN_AXES[] = {
 
 static axis cost_axis(const fold_axis *a)
 {
-    return (axis){AXIS_COST, a->name.text};
+    return (axis){AXIS_COST, .name = a->name.text};
 }
 
 const char *fold_axis_value(const fold_axis *a, const result_row *row, size_text *buffer)

@@ -100,7 +100,8 @@ caption caption_setting(const families *all, const family *f)
         add_topology(&c, f->curves, f->count);
     add_set(&c, f);
     if (all->axis.kind != AXIS_ROOT && row_has_root(row) && !row_lacks_root(row))
-        add_item(&c, "root ", caption_x((axis){AXIS_ROOT, "root"}, (double)row->root).text, -1);
+        add_item(&c, "root ", caption_x((axis){AXIS_ROOT, .name = "root"}, (double)row->root).text,
+                 -1);
     add_item(&c, "shares ", row->shares, LONGEST_SHARES);
     if (strlen(row->shares) > LONGEST_SHARES)
         CAPTION_ADD(c, "...");
@@ -171,6 +172,8 @@ caption caption_heading(const families *all, const family *f)
 
 size_text caption_x(axis a, double x)
 {
+    if (a.is_folded)
+        return (size_text){"all"};
     if (!axis_counts_bytes(a))
         return number_real(x);
     if (x < 1 << 20 || fmod(x, 1 << 19) == 0)

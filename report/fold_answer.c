@@ -78,7 +78,10 @@ static caption verdicts_by_size(const contest *t, const family *f, const char *o
         const size_run *const run = &t->runs[i];
         add_clause(&text, i, t->run_count, run->verdict, opponent);
         if (t->run_count == 1 && t->size_count == f->x_count)
-            CAPTION_ADD(text, "%s", f->x_count > 1 ? " at every size" : "");
+            CAPTION_ADD(text, "%s",
+                        f->x_count == 1                   ? ""
+                        : run->verdict == VERDICT_UNCLEAR ? " at any size"
+                                                          : " at every size");
         else if (run->first == run->last)
             CAPTION_ADD(text, " at %s", caption_x(SIZE_AXIS, run->first).text);
         else

@@ -8,11 +8,10 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-/* The places of the extremes may be long, so they wrap. */
-#define PLACE_COLUMN "p{0.17\\linewidth}"
-#define LATEX_COLUMNS "llrrrrrr" PLACE_COLUMN "r" PLACE_COLUMN
+/* In LaTeX, the means and the extremes are two tables, so that each fits the page. */
+#define NAME_COLUMNS "lp{0.26\\linewidth}"
+#define EXTREME_COLUMNS "rp{0.18\\linewidth}"
 
 /* One algorithm at one size, against the baseline. */
 typedef struct summary_line {
@@ -116,13 +115,17 @@ static void add_record(listing *l, const summary_line *line)
     add_extremes(l, line, true);
 }
 
-static void add_line(listing *l, const summary_line *line)
+static void add_names(listing *l, const summary_line *line)
 {
-    const result_row *const row = line->curve->points->row;
+    const families *const all = &line->comparison->ran.families;
+    listing_add(l, "%s", caption_x(all->axis, line->x).text);
+    listing_add(l, "%s", caption_curve(all, line->family, line->curve).text);
+}
+
+static void add_line_of_means(listing *l, const summary_line *line)
+{
     const size_t cases = fold_speedup_cases(&line->cases);
-    listing_add(l, "%s", row_is_folded(row, "bytes") ? "all" : caption_x(SIZE_AXIS, line->x).text);
-    listing_add(l, "%s",
-                caption_curve(&line->comparison->ran.families, line->family, line->curve).text);
+    add_names(l, line);
     caption mean = {""};
     CAPTION_ADD(mean, "%s", conclusion_factor(line->mean.factor).text);
     if (line->mean.low < line->mean.high)
@@ -134,6 +137,17 @@ static void add_line(listing *l, const summary_line *line)
     else
         listing_add(l, "%zu", cases);
     add_counts(l, &line->cases);
+}
+
+static void add_line_of_extremes(listing *l, const summary_line *line)
+{
+    add_names(l, line);
+    add_extremes(l, line, false);
+}
+
+static void add_line(listing *l, const summary_line *line)
+{
+    add_line_of_means(l, line);
     add_extremes(l, line, false);
 }
 
@@ -142,18 +156,38 @@ caption fold_summary_heading(const fold_comparison *c, const family *f)
     const families *const all = &c->ran.families;
     const curve *const baseline = baseline_curve(f);
     caption heading = caption_heading(all, f);
-    if (baseline)
+    if (baseline && f->count > 1)
         CAPTION_ADD(heading, ": speed-ups over %s", caption_curve(all, f, baseline).text);
     return heading;
 }
 
+#define MEANS_HEADER "speed-up", "cases", "wins", "ties", "losses"
+#define EXTREMES_HEADER "worst", "at", "best", "at"
+
 listing fold_summary_listing(const fold_comparison *c, const family *f, const char *compared)
 {
-    const char *const header[] = {"size",   compared, "speed-up", "cases", "wins", "ties",
-                                  "losses", "worst",  "at",       "best",  "at"};
+    const char *const header[] = {"size", compared, MEANS_HEADER, EXTREMES_HEADER};
     listing l = listing_headed(header, LENGTH(header));
     add_lines(&l, c, f, add_line);
     return l;
+}
+
+static fo_status print_tables(const fold_comparison *c, const family *f, comparison_style style,
+                              fo_error *error)
+{
+    if (style.format != AS_LATEX) {
+        listing whole = fold_summary_listing(c, f, style.compared);
+        return comparison_print_table(&whole, style.format, NULL, error);
+    }
+    const char *const means[] = {"size", style.compared, MEANS_HEADER};
+    const char *const extremes[] = {"size", style.compared, EXTREMES_HEADER};
+    listing l = listing_headed(means, LENGTH(means));
+    add_lines(&l, c, f, add_line_of_means);
+    TRY(comparison_print_table(&l, AS_LATEX, NAME_COLUMNS "rrrrr", error));
+    l = listing_headed(extremes, LENGTH(extremes));
+    add_lines(&l, c, f, add_line_of_extremes);
+    return comparison_print_table(&l, AS_LATEX, NAME_COLUMNS EXTREME_COLUMNS EXTREME_COLUMNS,
+                                  error);
 }
 
 static fo_status print_family(const fold_comparison *c, const family *f, comparison_style style,
@@ -161,10 +195,14 @@ static fo_status print_family(const fold_comparison *c, const family *f, compari
 {
     const family *const means = fold_means_of(c, f);
     comparison_print_paragraph("", fold_summary_heading(c, f).text, style.format);
-    if (baseline_curve(f) && f->count > 1) {
-        listing l = fold_summary_listing(c, f, style.compared);
-        TRY(comparison_print_table(&l, style.format, LATEX_COLUMNS, error));
+    if (f->count == 1) {
+        comparison_print_paragraph("Nothing to compare; this ran alone: ",
+                                   caption_curve(&c->ran.families, f, f->curves).text,
+                                   style.format);
+        return FO_OK;
     }
+    if (baseline_curve(f))
+        TRY(print_tables(c, f, style, error));
     if (means) {
         caption start = {""};
         CAPTION_ADD(start, "Fastest on average%s: ", caption_shared_cases(means).text);

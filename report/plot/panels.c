@@ -15,7 +15,8 @@ enum {
     WORD_SHARES,
     WORD_IN_PLACE,
     WORD_SKEW,
-    WORD_COSTS
+    WORD_COSTS,
+    WORD_ALGORITHM
 };
 
 static const unsigned PE_WORDS = 1U << WORD_PES | 1U << WORD_SET;
@@ -46,6 +47,8 @@ caption panels_fixed_word(const panel_groups *groups, const family *f, size_t wh
         CAPTION_ADD(word, "skew%s", row->skew);
     else if (which == WORD_COSTS)
         CAPTION_ADD(word, "%s", axis_other_costs(along, row).text);
+    else if (which == WORD_ALGORITHM && row->fixed_algorithm)
+        CAPTION_ADD(word, "%s", row->fixed_algorithm);
     return word;
 }
 

@@ -24,7 +24,7 @@ fo_status panels_group(const results *r, axis along, const plot_options *options
 
 void panel_groups_free(panel_groups *groups);
 
-enum { FIXED_WORD_COUNT = 11 };
+enum { FIXED_WORD_COUNT = 12 };
 
 /* One of the things that the family's group holds fixed, as a word of a file name; or "". */
 caption panels_fixed_word(const panel_groups *groups, const family *f, size_t which);

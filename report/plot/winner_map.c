@@ -45,7 +45,7 @@ static bool pes_tell_apart(const families *all)
     for (size_t i = 1; i < all->count; i++)
         if (family_row(&all->items[i - 1])->pes == family_row(&all->items[i])->pes)
             return false;
-    return true;
+    return !family_row(all->items)->folded && !family_row(all->items)->fixed_algorithm;
 }
 
 /* Returns the letters of the longest label. They are not ticks, since gnuplot would take a user's

@@ -137,7 +137,7 @@ static fo_status describe(const machine_group *g, strings *settings, table *t, f
 {
     families named = *g->all;
     if (t->is_single_point) /* the subject then gives the one x too */
-        named.axis = (axis){AXIS_PARAMETER, ""};
+        named.axis = (axis){AXIS_PARAMETER, .name = ""};
     const result_row *const first = family_row(g->families[0]);
     t->subject = caption_subject(&named, g->families[0]);
     bool subjects_differ = false, timings_differ = false, sources_differ = false;

@@ -15,9 +15,10 @@
 #define TWO_SETS                                                                                   \
     MINE("rect:1x2+0+0,2,0,8,1,ok")                                                                \
     STAR("rect:1x2+0+0,2,0,8,8,ok")                                                                \
-    MINE("rect:1x2+0+0,2,1,8,2,ok") STAR("rect:1x2+0+0,2,1,8,2,ok")                                \
-        MINE("rect:2x1+0+1,2,0,8,8,ok") STAR("rect:2x1+0+1,2,0,8,4,ok")                            \
-            MINE("rect:2x1+0+1,2,1,8,1,ok") STAR("rect:2x1+0+1,2,1,8,4,ok")
+    MINE("rect:1x2+0+0,2,1,8,2,ok")                                                                \
+    STAR("rect:1x2+0+0,2,1,8,2,ok") MINE("rect:2x1+0+1,2,0,8,8,ok")                                \
+        STAR("rect:2x1+0+1,2,0,8,4,ok") MINE("rect:2x1+0+1,2,1,8,1,ok")                            \
+            STAR("rect:2x1+0+1,2,1,8,4,ok")
 
 static const char *output_of(const char *line)
 {
@@ -38,7 +39,7 @@ static void a_summary_has_the_mean_the_counts_and_the_extremes(void **state)
     assert_holds(output_of("compare . --over root,set --format csv"),
                  ",no,2,,8,t.c,,star,2,2,2,faster,4,4,2,1,1,0.5,rect:2x1+0+1 root 0,8,");
     assert_holds(output_of("compare . --over root,set --format latex"),
-                 "8 B & mine & 2.00 & 4 & 2 & 1 & 1 & 0.500 &");
+                 "8 B & mine & 2.00 & 4 & 2 & 1 & 1 \\\\\n");
     out = output_of("compare . --over root --baseline mine --format csv");
     assert_int_equal(count_lines(out), 3);
     assert_holds(out, ",star,,t.c,0.353553391,");
@@ -118,6 +119,8 @@ static void the_answer_names_the_sizes(void **state)
     assert_holds(f.err, "do not vary in root");
     assert_holds(output_of("compare . --over root"),
                  "faster than star at 3 sizes, slower at 1 size, and as fast at 1 size: ");
+    output_of("compare . --over bytes --out p");
+    assert_holds(text_in("p/bcast-winners.svg"), ">all<");
     assert_holds(output_of("compare . --over bytes --format markdown"),
                  "| all | mine | 1.32 | 5 | 3 | 1 | 1 | 0.500 | 8 B | 2.00 | 1 B |");
 }

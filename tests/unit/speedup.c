@@ -72,7 +72,7 @@ static bool any_row(const result_row *row)
 static void judge_sweep(const results *r, counts *c)
 {
     families all;
-    assert_ok(families_group(r, (axis){AXIS_BYTES, "bytes"}, false, &all, &error));
+    assert_ok(families_group(r, SIZE_AXIS, false, &all, &error));
     const family *const f = all.items;
     bool has_loser = false;
     for (const double *x = f->xs; x < f->xs + f->x_count; x++) {
