@@ -9,6 +9,33 @@ static const family **place_of(const fold_comparison *c, const result_row *row)
     return &c->by_point[row->folded->point - c->fold->points];
 }
 
+/* The rows of one point are over the same cases, but each machine has its own points. */
+static bool have_same_cases(const result_row *a, const result_row *b)
+{
+    const fold_point *const first = a->folded->point, *const second = b->folded->point;
+    if (first == second)
+        return true;
+    size_t count = 0;
+    for (shared_cases s = {a, .folded_row = b}; shared_cases_next(&s);)
+        count++;
+    return count == first->cases && count == second->cases && count == first->shared &&
+           count == second->shared;
+}
+
+/* Returns false if some family has means that cannot be compared. */
+static bool index_means(const fold_comparison *c)
+{
+    const families *const all = &c->means.families;
+    for (const family *f = all->items; f < all->items + all->count; f++)
+        for (const curve *one = f->curves; one < f->curves + f->count; one++)
+            for (const curve_point *p = one->points; p < one->points + one->count; p++) {
+                if (!have_same_cases(p->row, family_fastest(f, p->x)))
+                    return false;
+                *place_of(c, p->row) = f;
+            }
+    return true;
+}
+
 fo_status fold_comparison_open(const fold *f, const char *baseline, bool across_machines,
                                fold_comparison *c, strings *warnings, fo_error *error)
 {
@@ -21,16 +48,12 @@ fo_status fold_comparison_open(const fold *f, const char *baseline, bool across_
     const fo_status status =
         comparison_open(&f->means, baseline, across_machines, &c->means, &repeated, error);
     strings_free(&repeated);
-    if (status == FO_BAD_INPUT) { /* pairs of algorithms share cases, but no case has them all */
-        comparison_free(&c->means);
-        return FO_OK;
-    }
-    const families *const all = &c->means.families;
-    for (const family *m = all->items; status == FO_OK && m < all->items + all->count; m++)
-        for (const curve *one = m->curves; one < m->curves + m->count; one++)
-            for (size_t i = 0; i < one->count; i++)
-                *place_of(c, one->points[i].row) = m;
-    return status;
+    if (status != FO_BAD_INPUT && (status != FO_OK || index_means(c)))
+        return status;
+    comparison_free(&c->means);
+    return ADD_MESSAGE(warnings, error,
+                       "the algorithms' means would be over different cases, so none is named the "
+                       "fastest, and only pairs are compared");
 }
 
 void fold_comparison_free(fold_comparison *c)
@@ -42,7 +65,7 @@ void fold_comparison_free(fold_comparison *c)
 
 const family *fold_means_of(const fold_comparison *c, const family *f)
 {
-    for (size_t i = 0; i < f->x_count; i++)
+    for (size_t i = 0; c->means.families.count && i < f->x_count; i++)
         if (*place_of(c, f->fastest[i]))
             return *place_of(c, f->fastest[i]);
     return NULL;

@@ -1,5 +1,6 @@
 #include "report/comparison.h"
 
+#include "analysis/fold.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "report/conclusions.h"
@@ -38,6 +39,17 @@ void comparison_add_real(listing *l, int digits, double value)
         listing_add(l, "%.*g", digits, value);
 }
 
+void comparison_add_point(listing *l, const result_row *row, uint64_t bytes)
+{
+    const uint64_t counts[] = {row->pes, row->root, bytes};
+    const bool is_lacking[] = {!row->pes, row_lacks_root(row), row_is_folded(row, "bytes")};
+    for (size_t i = 0; i < LENGTH(counts); i++)
+        if (is_lacking[i])
+            listing_add(l, "%s", "");
+        else
+            listing_add(l, "%" PRIu64, counts[i]);
+}
+
 static void add_record(listing *l, const family *f, const caption *name, const result_row *base,
                        const result_row *row, bool wins)
 {
@@ -51,9 +63,7 @@ static void add_record(listing *l, const family *f, const caption *name, const r
                                  row->fixed_algorithm ? row->fixed_algorithm : name->text};
     for (size_t i = 0; i < LENGTH(texts); i++)
         listing_add(l, "%s", texts[i]);
-    const uint64_t counts[] = {row->pes, row->root, row->bytes};
-    for (size_t i = 0; i < LENGTH(counts); i++)
-        listing_add(l, "%" PRIu64, counts[i]);
+    comparison_add_point(l, row, row->bytes);
     const double reals[] = {row->time.median_us, s.factor, s.low, s.high};
     for (size_t i = 0; i < LENGTH(reals); i++)
         comparison_add_real(l, 9, reals[i]);
@@ -120,12 +130,12 @@ fo_status comparison_print_table(listing *l, comparison_format format, const cha
 
 void comparison_print_paragraph(const char *start, const char *text, comparison_format format)
 {
-    printf("%s%s", format == AS_LATEX ? "\\noindent " : "", start);
+    printf("%s%s", format == AS_LATEX ? "{\\raggedright\\noindent " : "", start);
     if (format == AS_TEXT)
         fputs(text, stdout);
     else
         markup_text(text, format == AS_LATEX);
-    fputs("\n\n", stdout);
+    fputs(format == AS_LATEX ? "\\par}\n\n" : "\n\n", stdout);
 }
 
 static fo_status print_family(const families *all, const family *f, comparison_style style,

@@ -16,6 +16,10 @@ typedef struct comparison_style {
 /* Adds a cell that is empty for NAN. */
 void comparison_add_real(listing *l, int digits, double value);
 
+/* Adds the cells of the PE count, the root and the size. One that is folded or compared is empty.
+ */
+void comparison_add_point(listing *l, const result_row *row, uint64_t bytes);
+
 /* Frees the listing. */
 fo_status comparison_print_table(listing *l, comparison_format format, const char *latex_columns,
                                  fo_error *error);

@@ -6,12 +6,11 @@
 #include "report/fold_answer.h"
 #include "report/fold_caption.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* In LaTeX, the means and the extremes are two tables, so that each fits the page. */
-#define NAME_COLUMNS "lp{0.26\\linewidth}"
-#define EXTREME_COLUMNS "rp{0.18\\linewidth}"
+#define NAME_COLUMNS "lp{0.2\\linewidth}"
+#define EXTREME_COLUMNS "rp{0.235\\linewidth}"
 
 /* One algorithm at one size, against the baseline. */
 typedef struct summary_line {
@@ -76,14 +75,6 @@ static const char *const CSV_HEADER[] = {
     "compared", "baseline", "speedup", "low",        "high",     "verdict", "cases",  "all_cases",
     "wins",     "ties",     "losses",  "worst",      "worst_at", "best",    "best_at"};
 
-static void add_whole(listing *l, bool is_known, uint64_t value)
-{
-    if (is_known)
-        listing_add(l, "%" PRIu64, value);
-    else
-        listing_add(l, "%s", "");
-}
-
 static void add_record(listing *l, const summary_line *line)
 {
     const families *const all = &line->comparison->ran.families;
@@ -94,9 +85,7 @@ static void add_record(listing *l, const summary_line *line)
     for (size_t i = 0; i < LENGTH(texts); i++)
         listing_add(l, "%s", texts[i]);
     listing_add(l, "%s", row_is_folded(row, "in_place") ? "" : yes_or_no(row->in_place));
-    add_whole(l, row->pes, row->pes);
-    add_whole(l, !row_lacks_root(row), row->root);
-    add_whole(l, !row_is_folded(row, "bytes"), (uint64_t)line->x);
+    comparison_add_point(l, row, (uint64_t)line->x);
     const caption name = caption_curve_as(line->curve->name, all, line->family, line->curve);
     listing_add(l, "%s", row->fixed_algorithm ? row->fixed_algorithm : name.text);
     listing_add(l, "%s", row->fixed_algorithm ? name.text : "");

@@ -16,9 +16,9 @@
     MINE("rect:1x2+0+0,2,0,8,1,ok")                                                                \
     STAR("rect:1x2+0+0,2,0,8,8,ok")                                                                \
     MINE("rect:1x2+0+0,2,1,8,2,ok")                                                                \
-    STAR("rect:1x2+0+0,2,1,8,2,ok") MINE("rect:2x1+0+1,2,0,8,8,ok")                                \
-        STAR("rect:2x1+0+1,2,0,8,4,ok") MINE("rect:2x1+0+1,2,1,8,1,ok")                            \
-            STAR("rect:2x1+0+1,2,1,8,4,ok")
+    STAR("rect:1x2+0+0,2,1,8,2,ok")                                                                \
+    MINE("rect:2x1+0+1,2,0,8,8,ok") STAR("rect:2x1+0+1,2,0,8,4,ok")                                \
+        MINE("rect:2x1+0+1,2,1,8,1,ok") STAR("rect:2x1+0+1,2,1,8,4,ok")
 
 static const char *output_of(const char *line)
 {
@@ -92,6 +92,21 @@ static void algorithms_that_share_no_case_are_not_compared(void **state)
     assert_holds(output_of("compare . --over root --baseline ring"),
                  "mine shares no case with ring.");
     assert_holds(expect_exit(2, run_line("table . --over root")).err, "ran in as few as 1 of 2");
+}
+
+static void machines_with_different_cases_have_no_fastest(void **state)
+{
+    (void)state;
+#define OTHER(algorithm, rest) "bcast,modelled,ring:2," algorithm ",,0:1:2,2," rest ",ok\n"
+#define ROOT_0 STAR("0:1:2,2,0,8,4,ok") RING("0:1:2,2,0,8,4,ok") OTHER("star", "0,8,2")
+    write_file("results.csv", HEADER ROOT_0 OTHER("star", "1,8,100"));
+    const finished f =
+        expect_exit(0, run_line("compare . --over root --across-machines --format markdown"));
+    assert_holds(f.out, "| star (ring:2) | 2.00 | 1 of 2 |");
+    assert_null(strstr(f.out, "Fastest"));
+    assert_holds(f.err, "over different cases");
+    assert_holds(output_of("compare . --over root --across-machines --where root=0"),
+                 "Fastest on average: star (ring:2)");
 }
 
 static void measured_cases_need_a_clear_difference(void **state)
@@ -241,6 +256,7 @@ int main(void)
         test_in_folder(times_of_0_are_ties_and_in_no_mean),
         test_in_folder(means_are_over_shared_cases_and_say_so),
         test_in_folder(algorithms_that_share_no_case_are_not_compared),
+        test_in_folder(machines_with_different_cases_have_no_fastest),
         test_in_folder(measured_cases_need_a_clear_difference),
         test_in_folder(the_answer_names_the_sizes),
         test_in_folder(files_are_joined_unless_they_overlap),
