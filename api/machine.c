@@ -3,6 +3,7 @@
 #include "api/arguments.h"
 #include "base/memory.h"
 #include "topo/costs.h"
+#include "topo/ties.h"
 
 #include <stdlib.h>
 
@@ -16,7 +17,8 @@ static fo_status open_with_costs(const char *spec, const char *costs, topology *
     if (status == FO_OK)
         status = topology_open(spec, &options, t, error);
     link_costs_free(&links);
-    return status;
+    TRY(status);
+    return ties_warn(t, &t->warnings) ? FO_OK : FAIL_MEMORY(error);
 }
 
 fo_status fo_topology_open(const char *spec, const char *costs, fo_machine **machine,

@@ -2,6 +2,7 @@
 
 #include "api/machine.h"
 #include "api/recording.h"
+#include "base/memory.h"
 
 #include <inttypes.h>
 
@@ -80,7 +81,20 @@ static fo_status read_elements(const fo_request *given, const fo_op **op, reques
         r->element_size = fo_op_element_size(*op);
     }
     r->count = given->bytes / r->element_size;
-    return request_check_blocks(r, given->bytes, error);
+    return FO_OK;
+}
+
+static fo_status read_shares(const fo_request *given, shares *s, request *r, fo_error *error)
+{
+    if (given->shares)
+        TRY(shares_read(given->shares, s, error));
+    TRY(shares_check_pes(s, r->set->size, error));
+    uint64_t longest;
+    if (__builtin_mul_overflow(given->bytes, MAX(s->largest, 1), &longest))
+        longest = UINT64_MAX;
+    TRY(request_check_blocks(r, longest, error));
+    shares_apply(s, r);
+    return FO_OK;
 }
 
 fo_status request_read(const fo_machine *m, const fo_request *given, fo_recording *owner,
@@ -93,10 +107,7 @@ fo_status request_read(const fo_machine *m, const fo_request *given, fo_recordin
     TRY(request_check_root(given->root, owner->set.size, error));
     *r = (request){given->collective, &owner->set, given->root, .element_size = 1};
     TRY(read_elements(given, &owner->op, r, error));
-    if (given->shares)
-        TRY(shares_read(given->shares, &owner->shares, error));
-    TRY(shares_check_pes(&owner->shares, owner->set.size, error));
-    shares_apply(&owner->shares, r);
+    TRY(read_shares(given, &owner->shares, r, error));
     if (!given->skew)
         return FO_OK;
     TRY(skew_read(given->skew, &owner->skew, error));

@@ -135,6 +135,9 @@ static fo_status set_up(algorithm *a, file_cache *files, const char *spec, const
                         fo_error *error)
 {
     TRY(spec_read(spec, &a->spec, error));
+    if (a->callback && strcmp(a->spec.name, a->name) != 0)
+        return FAIL(error, FO_BAD_INPUT, "%.200s: write parameters as in segment=512:window=2",
+                    spec);
     a->label = strdup(spec);
     a->label_without_data = spec_without_pipelining(&a->spec);
     if (!a->label || !a->label_without_data)

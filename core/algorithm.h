@@ -24,7 +24,7 @@ fo_status algorithm_open(const char *spec, const char *folder, algorithm **opene
 fo_status algorithm_open_from(file_cache *files, const char *spec, const char *folder,
                               algorithm **opened, fo_error *error);
 
-/* The same for a descriptor that passes calls on to a program, whatever name the spec has. Its
+/* The same for a descriptor that passes calls on to a program, and whose name the spec has. Its
  * functions find `callback` in their context. */
 fo_status algorithm_open_callback(const fo_algorithm *descriptor, const void *callback,
                                   const char *spec, algorithm **opened, fo_error *error);

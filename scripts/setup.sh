@@ -110,7 +110,7 @@ install_slurm() {
 # had, the system's own will do.
 set_up_for_testing() {
     install_missing "${build_packages[@]}" "${plot_packages[@]}" libcmocka-dev locales chromium \
-        "$@" || die "cannot go on without those packages"
+        python3 "$@" || die "cannot go on without those packages"
     install_slurm || say "Going on without Slurm."
     install_missing "${openmpi_packages[@]}" libmpich-dev mpich gfortran iproute2 && return
     has_program mpicc || die "cannot go on without an MPI"

@@ -255,6 +255,9 @@ static void bad_requests_name_their_cause(void **state)
         {{SIZE, FO_REDUCE, .op = "summ"}, FO_BAD_INPUT, "summ"},
         {{SIZE, FO_GATHER, .bytes = 8, .shares = "1+2"}, FO_UNSUPPORTED, "4"},
         {{SIZE, FO_GATHER, .bytes = SIZE_MAX / 4}, FO_TOO_LARGE, "address space"},
+        {{SIZE, FO_GATHER, .bytes = SIZE_MAX / 16, .shares = "99+1+1+1"},
+         FO_TOO_LARGE,
+         "address space"},
         {{SIZE, FO_ALLTOALL, .bytes = 8}, FO_UNSUPPORTED, "binomial has no alltoall"},
     };
     fo_machine *const machine = open_machine("full:4", NULL);
@@ -286,6 +289,8 @@ static void bad_arguments_name_their_cause(void **state)
                  "cycle");
     assert_fails(fo_record_tree(machine, &call, by_parents, cycle, "radix=2", &r, &error),
                  FO_BAD_INPUT, "radix");
+    assert_fails(fo_record_tree(machine, &call, by_parents, cycle, "a.json", &r, &error),
+                 FO_BAD_INPUT, "write parameters as in");
     assert_fails(fo_record(machine, &call, "auto", &r, &error), FO_BAD_INPUT, "auto");
     fo_topology_close(machine);
 }
@@ -322,11 +327,27 @@ static void the_parallella_s_memory_is_checked_on_request(void **state)
     fo_topology_close(machine);
 }
 
+static void a_graph_s_warnings_are_kept_for_the_program(void **state)
+{
+    (void)state;
+    fo_machine *const machine = open_machine(
+        write_file("spines.json",
+                   "{\"format\": \"fanout-topology/1\", \"pes\": 2, \"switches\": 2, \"links\": ["
+                   "{\"from\": 0, \"to\": 2}, {\"from\": 0, \"to\": 3}, {\"from\": 1, \"to\": 2}, "
+                   "{\"from\": 1, \"to\": 3}]}"),
+        NULL);
+    assert_non_null(fo_topology_warning(machine, 0));
+    assert_holds(fo_topology_warning(machine, 0), "ties between routes");
+    assert_null(fo_topology_warning(machine, 1));
+    fo_topology_close(machine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_algorithm_takes_the_simulator_s_time),
         test_in_folder(a_chain_has_the_textbook_figures),
+        test_in_folder(a_graph_s_warnings_are_kept_for_the_program),
         cmocka_unit_test(each_fault_names_its_steps),
         cmocka_unit_test(a_callback_returns_even_past_the_limit),
         cmocka_unit_test(bad_requests_name_their_cause),
