@@ -1,5 +1,6 @@
 #include "runners/plot_keys.h"
 
+#include "base/json_parse.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "runners/results_arguments.h"
@@ -142,7 +143,7 @@ static const plot_key KEYS[] = {
      PLOT_KEY_TEXT, read_text, .offset = AT(speedup_over)},
     {{"unit", UNIT_NAMES, UNIT_HELP, .default_value = "auto"},
      PLOT_KEY_TEXT, read_unit, .offset = AT(unit)},
-    {{"curves", "N|all", "how many algorithms to draw; your own and the baseline always are",
+    {{"curves", "N", "how many algorithms to draw, or all; your own and the baseline always are",
       .default_value = "8, or all if there are at most 12"},
      PLOT_KEY_NUMBER, read_curves, .min = 1, .max = PLOT_MAX_CURVES},
     {{"bound", BOUND_NAMES, "whether to draw the bound; auto does, except with speed-ups",
@@ -243,6 +244,19 @@ fo_status plot_settings_from_json(const document *doc, const json_t *object, plo
         }
     }
     return FO_OK;
+}
+
+fo_status plot_settings_from_text(const char *json, plot_settings *s, fo_error *error)
+{
+    if (*text_skip_blanks(json) != '{')
+        return FAIL(error, FO_BAD_INPUT, "expected a JSON object, such as {\"width\": 1}");
+    document doc = {.text = strdup(json)};
+    int line;
+    fo_status status = doc.text ? json_parse(doc.text, &doc.root, &line, error) : FAIL_MEMORY(error);
+    if (status == FO_OK)
+        status = plot_settings_from_json(&doc, doc.root, s, error);
+    document_free(&doc);
+    return status;
 }
 
 void plot_settings_free(plot_settings *s)

@@ -42,6 +42,7 @@ bool plot_key_names(const plot_key *key, strings *names);
 
 /* Free `s` whether or not these succeed. `doc` holds the object, or is zeroed. */
 fo_status plot_settings_from_flags(const arguments *given, plot_settings *s, fo_error *error);
+fo_status plot_settings_from_text(const char *json, plot_settings *s, fo_error *error);
 fo_status plot_settings_from_json(const document *doc, const json_t *object, plot_settings *s,
                                   fo_error *error);
 

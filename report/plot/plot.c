@@ -173,27 +173,62 @@ static fo_status add_collective(const results *r, void *context, fo_error *error
     return d->figure_set.stems.count > before ? FO_OK : add_axis(d, r, fallback, 1, error);
 }
 
+/* The baseline may be given by its label, unless that is also some algorithm's own name. */
+static fo_status find_baseline(const results *r, const char *name, const result_row **found, fo_error *error)
+{
+    *found = NULL;
+    for (const result_row *row = r->rows; row < r->rows + r->count; row++)
+        if (names_equal(row->algorithm, name) || (!*found && row_is_called(row, name)))
+            *found = row;
+    if (*found)
+        return FO_OK;
+    strings names = {0};
+    size_t index;
+    if (results_list_algorithms(r, &names, error) == FO_OK)
+        names_find("baseline", name, (const char *const *)names.items, names.count, &index, error);
+    strings_free(&names);
+    return FO_BAD_INPUT;
+}
+
+static fo_status check_axis(const results *r, const char *name, fo_error *error)
+{
+    strings axes = {0};
+    size_t index;
+    fo_status status = axis_names(r, &axes, error);
+    if (status == FO_OK)
+        status = names_find("axis", name, (const char *const *)axes.items, axes.count, &index, error);
+    strings_free(&axes);
+    return status;
+}
+
+fo_status plot_check(const results *r, plot_options *options, fo_error *error)
+{
+    if (options->x)
+        TRY(check_axis(options->whole ? options->whole : r, options->x, error));
+    if (options->speedup_over && (options->y || options->unit.kind))
+        return FAIL(error, FO_BAD_INPUT, "a baseline gives speed-ups, so %s does not apply",
+                    options->y ? "a choice of y" : "a unit");
+    const result_row *baseline;
+    if (options->speedup_over)
+        return find_baseline(r, options->speedup_over, &baseline, error);
+    if (options->y != Y_BANDWIDTH)
+        TRY(unit_from_label(options, error));
+    return unit_check(options->unit, r, error);
+}
+
 static fo_status list_styles_and_axes(drawing *d, const results *r, fo_error *error)
 {
     const results *const whole = d->options.whole ? d->options.whole : r;
     TRY(style_list_algorithms(whole, &d->algorithms, error));
-    if (d->algorithms.count >
-        MAX_DRAWN_BY_DEFAULT) /* the few that are drawn take the first styles */
+    /* Of many, the few that are drawn take the first styles. */
+    if (d->algorithms.count > MAX_DRAWN_BY_DEFAULT)
         strings_free(&d->algorithms);
-    TRY(axis_names(whole, &d->axes, error));
-    size_t index;
-    return d->options.x ? names_find("axis", d->options.x, (const char *const *)d->axes.items,
-                                     d->axes.count, &index, error)
-                        : FO_OK;
+    return axis_names(whole, &d->axes, error);
 }
 
 static fo_status draw_rows(drawing *d, const results *timed, fo_error *error)
 {
-    if (!d->options.baseline && d->options.y != Y_BANDWIDTH) {
-        TRY(unit_from_label(&d->options, error));
-        TRY(unit_check(d->options.unit, timed, error));
-    }
-    TRY(select_each_collective(timed, add_collective, d, error));
+TRY(select_each_collective(timed, add_collective, d, error));
     if (d->omissions)
         TRY(ADD_MESSAGE(&d->report->notes, error,
                         "%s%s; for more use `fanout plot RESULTS --curves N`, or name them with "
@@ -203,37 +238,22 @@ static fo_status draw_rows(drawing *d, const results *timed, fo_error *error)
     return figure_set_draw(&d->figure_set, error);
 }
 
-/* The baseline may be given by its label, unless that is also some algorithm's own name. */
-static const result_row *find_baseline(const results *r, const char *name)
-{
-    const result_row *labelled = NULL;
-    for (const result_row *row = r->rows; row < r->rows + r->count; row++)
-        if (names_equal(row->algorithm, name))
-            return row;
-        else if (!labelled && row_is_called(row, name))
-            labelled = row;
-    return labelled;
-}
-
 static fo_status draw_speedups(drawing *d, const results *timed, fo_error *error)
 {
-    const char *const typed = d->options.speedup_over;
-    if (d->options.y || d->options.unit.kind)
-        return FAIL(error, FO_BAD_INPUT, "a baseline gives speed-ups, so %s does not apply",
-                    d->options.y ? "y" : "a unit");
-    const result_row *const row = find_baseline(timed, typed);
-    comparison c = {0};
+    const result_row *row;
+    if (find_baseline(timed, d->options.speedup_over, &row, error) != FO_OK)
+        return FAIL(error, FO_BAD_INPUT, "the baseline %.200s has no row that is ok", d->options.speedup_over);
+    d->baseline = row_shown_name(row, row->algorithm);
+    d->options.baseline = d->baseline.text;
+comparison c = {0};
     results relative = {0};
     fo_status status =
-        comparison_open(timed, row ? row->algorithm : typed, false, &c, &d->report->notes, error);
+        comparison_open(timed, row->algorithm, false, &c, &d->report->notes, error);
     if (status == FO_OK)
         status = comparison_relative_times(&c, &relative, error);
-    if (status == FO_OK && row) {
-        d->baseline = row_shown_name(row, row->algorithm);
-        d->options.baseline = d->baseline.text;
-        status = draw_rows(d, &relative, error);
-    }
-    results_free(&relative);
+    if (status == FO_OK)
+ status = draw_rows(d, &relative, error);
+results_free(&relative);
     comparison_free(&c);
     return status;
 }
@@ -247,7 +267,9 @@ fo_status plot_draw(const results *r, const plot_options *options, plot_report *
                                 options->formats ? options->formats : DEFAULT_FORMATS,
                                 .pictures = &report->pictures}};
     results timed = {0};
-    fo_status status = list_styles_and_axes(&d, r, error);
+    fo_status status = plot_check(r, &d.options, error);
+if (status == FO_OK)
+status = list_styles_and_axes(&d, r, error);
     if (status == FO_OK)
         status = select_ok(r, &timed, error);
     if (status == FO_OK && timed.count)

@@ -11,9 +11,12 @@ typedef struct plot_report {
     strings notes;    /* for the user: what was left out, and how to draw it */
 } plot_report;
 
+/* FO_BAD_INPUT if the options contradict each other, or name an axis, a baseline or a clock that
+ * the rows lack. It sets a unit that the label of the y axis names. */
+fo_status plot_check(const results *r, plot_options *options, fo_error *error);
+
 /* Writes scripts that hold their data, and runs them. Without gnuplot the scripts are still
- * written, and it is FO_UNSUPPORTED; if gnuplot or a write fails, it is FO_FAILED. Options that
- * do not suit the rows are FO_BAD_INPUT. Results with no ROW_OK row draw nothing. Free the report
+ * written, and it is FO_UNSUPPORTED; if gnuplot or a write fails, it is FO_FAILED. It also fails as plot_check does. Results with no ROW_OK row draw nothing. Free the report
  * whatever the status. */
 fo_status plot_draw(const results *r, const plot_options *options, plot_report *report,
                     fo_error *error);

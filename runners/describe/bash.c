@@ -69,7 +69,7 @@ static bool put_completions(FILE *out, const char *value, config_key key)
     const bool is_key = key < KEY_COUNT;
     fprintf(out, " files=%s words='",
             is_path_placeholder(value) || (is_key && CONFIG_KEYS[key].names_files) ? "yes" : "''");
-    for (const char *at = strchr(value, '|') ? value : ""; *at && *at != ','; at++)
+    for (const char *at = strchr(value, '|') ? value : ""; *at && !strchr(",[", *at); at++)
         fputc(*at == '|' ? ' ' : *at, out);
     strings names = {0};
     const bool listed = !is_key || choices_add(key, &names);

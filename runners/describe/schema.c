@@ -2,8 +2,10 @@
  * numbers out of range. What a range, a spec or a path says is left to the program. */
 #include "backends/epiphany/calibration_file.h"
 #include "base/memory.h"
+#include "base/names.h"
 #include "runners/describe/choices.h"
 #include "runners/describe/describe.h"
+#include "runners/plot_keys.h"
 #include "runners/sweep/keys.h"
 #include "topo/costs.h"
 
@@ -192,8 +194,67 @@ static json_t *text_schema(config_key key)
     return keep_or_free(added, schema);
 }
 
+/* A flag's name as a config usually spells it. */
+static size_text member_name(const flag *f)
+{
+    size_text name;
+    snprintf(name.text, sizeof name.text, "%s", f->name);
+    for (char *dash; (dash = strchr(name.text, '-'));)
+        *dash = '_';
+    return name;
+}
+
+static json_t *plot_choice_schema(const plot_key *key)
+{
+    strings names = {0};
+    json_t *const canonical = json_array();
+    bool added = plot_key_names(key, &names);
+    for (size_t i = 0; added && i < names.count; i++)
+        added = !json_array_append_new(canonical, json_string(names.items[i]));
+    if (added && names_index(&names, "yes") < names.count)
+        added = !json_array_append_new(canonical, json_true()) &&
+                !json_array_append_new(canonical, json_false());
+    char *const pattern =
+        pattern_of((const char *const *)names.items, names.count, key->kind == PLOT_KEY_FORMATS);
+    json_t *const schema = json_pack("{s:[{s:o}, {s:s, s:s}]}", "anyOf", "enum", canonical, "type",
+                                     "string", "pattern", pattern);
+    free(pattern);
+    strings_free(&names);
+    return keep_or_free(added, schema);
+}
+
+static json_t *plot_value_schema(const plot_key *key)
+{
+    if (key->kind == PLOT_KEY_TEXT)
+        return json_pack("{s:[s,s], s:s}", "type", "string", "number", "pattern", "\\S");
+    if (key->kind == PLOT_KEY_NUMBER)
+        return json_pack("{s:[s,s], s:f, s:f}", "type", "number", "string", "minimum", key->min,
+                         "maximum", key->max);
+    if (key->kind == PLOT_KEY_CHOICE)
+        return plot_choice_schema(key);
+    if (key->kind == PLOT_KEY_LABELS)
+        return json_pack("{s:[s,s,s], s:s, s:{s:s}, s:{s:s}}", "type", "object", "array", "string",
+                         "pattern", "=", "additionalProperties", "type", "string", "items", "type",
+                         "string");
+    return json_pack("{s:[o, {s:s, s:i, s:o}]}", "anyOf", plot_choice_schema(key), "type", "array",
+                     "minItems", 1, "items", plot_choice_schema(key));
+}
+
+static json_t *plot_schema(void)
+{
+    json_t *const options = object_schema();
+    bool added = add_ignored_keys(options);
+    for (size_t i = 0; added && plot_key_at(i); i++)
+        added = add_member(options, member_name(plot_flag(i)).text,
+                           json_pack("{s:s, s:[o, {s:s}]}", "description", plot_flag(i)->help,
+                                     "anyOf", plot_value_schema(plot_key_at(i)), "type", "null"));
+    return keep_or_free(added, options);
+}
+
 static json_t *value_schema(config_key key)
 {
+    if (key == KEY_PLOT)
+        return plot_schema();
     if (key == KEY_COSTS)
         return costs_schema();
     if (key == KEY_CALIBRATION)
@@ -210,10 +271,9 @@ static json_t *value_schema(config_key key)
 static bool add_key(json_t *root, config_key key)
 {
     const flag *const f = &CONFIG_KEYS[key].flag;
-    char name[32], place[64];
-    snprintf(name, sizeof name, "%s", f->name);
-    for (char *dash; (dash = strchr(name, '-'));)
-        *dash = '_';
+    const size_text spelling = member_name(f);
+    const char *const name = spelling.text;
+    char place[64];
     snprintf(place, sizeof place, "#/definitions/%s", name);
     json_t *const forms = json_pack("[{s:s}, {s:s}]", "$ref", place, "type", "null");
     const bool added =

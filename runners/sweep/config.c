@@ -230,7 +230,7 @@ static fo_status match_setting(const config *c, const config *stored, config_key
 fo_status config_match(const config *c, const config *stored, fo_error *error)
 {
     for (config_key key = 0; key < KEY_COUNT; key++)
-        if (key != KEY_NAME && key != KEY_OUT)
+        if (key != KEY_NAME && key != KEY_PLOT && key != KEY_OUT)
             TRY(match_setting(c, stored, key, error));
     return FO_OK;
 }

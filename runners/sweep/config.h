@@ -41,6 +41,7 @@ typedef enum config_key {
     KEY_DELAY_SEED,
     KEY_CALIBRATION,
     KEY_SOFTWARE_LOOPS,
+    KEY_PLOT,
     KEY_OUT,
     KEY_COUNT
 } config_key;

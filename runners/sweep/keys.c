@@ -8,6 +8,7 @@
 #include "base/names.h"
 #include "core/collective.h"
 #include "ops/op.h"
+#include "runners/plot_keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -219,6 +220,15 @@ static fo_status read_delay_seed(config *c, const char *text, fo_error *error)
     return number_read(text, 0, INT32_MAX, &c->backend_options.delay_seed, error);
 }
 
+static fo_status read_plot(config *c, const char *text, fo_error *error)
+{
+    (void)c;
+    plot_settings settings = {0};
+    const fo_status status = plot_settings_from_text(text, &settings, error);
+    plot_settings_free(&settings);
+    return status;
+}
+
 #define AS_WORD(name) " " #name
 
 /* clang-format off */
@@ -293,6 +303,9 @@ const key_definition CONFIG_KEYS[KEY_COUNT] = {
     [KEY_SOFTWARE_LOOPS] = {.read = read_software_loops, .flag = {"software-loops", "no|yes",
         .help = "epiphany and epiphany-emu: yes avoids the chip's hardware loops",
         .default_value = "no"}},
+    [KEY_PLOT] = {.read = read_plot, .flag = {"plot", "JSON",
+        .help = "run: how to draw, as an object of the flags of `fanout plot`, such as "
+                "{\"width\": 1, \"font_size\": 8}"}},
     [KEY_OUT] = {.flag = {"out", "FOLDER",
         .help = "the results folder; by default a new one under results/"}},
 };

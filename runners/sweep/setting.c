@@ -4,6 +4,7 @@
 #include "backends/epiphany/calibration_file.h"
 #include "base/json_parse.h"
 #include "base/memory.h"
+#include "runners/plot_keys.h"
 #include "runners/sweep/keys.h"
 
 #include <ctype.h>
@@ -73,12 +74,28 @@ static fo_status add_member(config *c, config_key key, const document *doc, cons
     return config_locate(c, key, items->count, FO_BAD_INPUT, error);
 }
 
+/* The object is kept as text, as its flag gives it. It is checked here, where its lines are known.
+ */
+static fo_status add_plot(config *c, const document *doc, const json_t *object, fo_error *error)
+{
+    plot_settings settings = {0};
+    const fo_status status = plot_settings_from_json(doc, object, &settings, error);
+    plot_settings_free(&settings);
+    TRY(status);
+    char *const text = json_dumps(object, JSON_REAL_PRECISION(15));
+    const bool added = text && strings_add(&c->settings[KEY_PLOT].items, "%s", text);
+    free(text);
+    return added ? FO_OK : FAIL_MEMORY(error);
+}
+
 static fo_status from_json(config *c, config_key key, const document *doc, const json_t *value,
                            fo_error *error)
 {
     if (json_is_string(value))
         return config_locate(c, key, WHOLE_KEY, split(c, key, json_string_value(value), error),
                              error);
+    if (key == KEY_PLOT)
+        return add_plot(c, doc, value, error);
     if (key == KEY_COSTS && json_is_object(value))
         return locate_flag(c, key, cost_sweep_read_object(doc, value, &c->costs, error), error);
     if (key == KEY_CALIBRATION && json_is_object(value)) {
@@ -156,6 +173,18 @@ fo_status setting_from_file(config *c, config_key key, fo_error *error)
     return read_items(c, key, error);
 }
 
+/* NULL without memory. */
+static json_t *parsed(const char *valid)
+{
+    char *const copy = strdup(valid);
+    json_t *value = NULL;
+    int line;
+    if (copy)
+        json_parse(copy, &value, &line, &(fo_error){0});
+    free(copy);
+    return value;
+}
+
 json_t *setting_to_json(const config *c, config_key key)
 {
     const strings *const items = &c->settings[key].items;
@@ -166,6 +195,8 @@ json_t *setting_to_json(const config *c, config_key key)
         return calibration_to_json(&c->backend_options.calibration);
     if (!items->count)
         return json_null();
+    if (key == KEY_PLOT)
+        return parsed(items->items[0]);
     if (!CONFIG_KEYS[key].lists)
         return json_string(items->items[0]);
     json_t *const list = json_array();
