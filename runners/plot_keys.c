@@ -252,7 +252,8 @@ fo_status plot_settings_from_text(const char *json, plot_settings *s, fo_error *
         return FAIL(error, FO_BAD_INPUT, "expected a JSON object, such as {\"width\": 1}");
     document doc = {.text = strdup(json)};
     int line;
-    fo_status status = doc.text ? json_parse(doc.text, &doc.root, &line, error) : FAIL_MEMORY(error);
+    fo_status status =
+        doc.text ? json_parse(doc.text, &doc.root, &line, error) : FAIL_MEMORY(error);
     if (status == FO_OK)
         status = plot_settings_from_json(&doc, doc.root, s, error);
     document_free(&doc);

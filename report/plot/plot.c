@@ -174,7 +174,8 @@ static fo_status add_collective(const results *r, void *context, fo_error *error
 }
 
 /* The baseline may be given by its label, unless that is also some algorithm's own name. */
-static fo_status find_baseline(const results *r, const char *name, const result_row **found, fo_error *error)
+static fo_status find_baseline(const results *r, const char *name, const result_row **found,
+                               fo_error *error)
 {
     *found = NULL;
     for (const result_row *row = r->rows; row < r->rows + r->count; row++)
@@ -196,7 +197,8 @@ static fo_status check_axis(const results *r, const char *name, fo_error *error)
     size_t index;
     fo_status status = axis_names(r, &axes, error);
     if (status == FO_OK)
-        status = names_find("axis", name, (const char *const *)axes.items, axes.count, &index, error);
+        status =
+            names_find("axis", name, (const char *const *)axes.items, axes.count, &index, error);
     strings_free(&axes);
     return status;
 }
@@ -228,7 +230,7 @@ static fo_status list_styles_and_axes(drawing *d, const results *r, fo_error *er
 
 static fo_status draw_rows(drawing *d, const results *timed, fo_error *error)
 {
-TRY(select_each_collective(timed, add_collective, d, error));
+    TRY(select_each_collective(timed, add_collective, d, error));
     if (d->omissions)
         TRY(ADD_MESSAGE(&d->report->notes, error,
                         "%s%s; for more use `fanout plot RESULTS --curves N`, or name them with "
@@ -242,18 +244,18 @@ static fo_status draw_speedups(drawing *d, const results *timed, fo_error *error
 {
     const result_row *row;
     if (find_baseline(timed, d->options.speedup_over, &row, error) != FO_OK)
-        return FAIL(error, FO_BAD_INPUT, "the baseline %.200s has no row that is ok", d->options.speedup_over);
+        return FAIL(error, FO_BAD_INPUT, "the baseline %.200s has no row that is ok",
+                    d->options.speedup_over);
     d->baseline = row_shown_name(row, row->algorithm);
     d->options.baseline = d->baseline.text;
-comparison c = {0};
+    comparison c = {0};
     results relative = {0};
-    fo_status status =
-        comparison_open(timed, row->algorithm, false, &c, &d->report->notes, error);
+    fo_status status = comparison_open(timed, row->algorithm, false, &c, &d->report->notes, error);
     if (status == FO_OK)
         status = comparison_relative_times(&c, &relative, error);
     if (status == FO_OK)
- status = draw_rows(d, &relative, error);
-results_free(&relative);
+        status = draw_rows(d, &relative, error);
+    results_free(&relative);
     comparison_free(&c);
     return status;
 }
@@ -268,8 +270,8 @@ fo_status plot_draw(const results *r, const plot_options *options, plot_report *
                                 .pictures = &report->pictures}};
     results timed = {0};
     fo_status status = plot_check(r, &d.options, error);
-if (status == FO_OK)
-status = list_styles_and_axes(&d, r, error);
+    if (status == FO_OK)
+        status = list_styles_and_axes(&d, r, error);
     if (status == FO_OK)
         status = select_ok(r, &timed, error);
     if (status == FO_OK && timed.count)

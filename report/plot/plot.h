@@ -16,8 +16,8 @@ typedef struct plot_report {
 fo_status plot_check(const results *r, plot_options *options, fo_error *error);
 
 /* Writes scripts that hold their data, and runs them. Without gnuplot the scripts are still
- * written, and it is FO_UNSUPPORTED; if gnuplot or a write fails, it is FO_FAILED. It also fails as plot_check does. Results with no ROW_OK row draw nothing. Free the report
- * whatever the status. */
+ * written, and it is FO_UNSUPPORTED; if gnuplot or a write fails, it is FO_FAILED. It also fails as
+ * plot_check does. Results with no ROW_OK row draw nothing. Free the report whatever the status. */
 fo_status plot_draw(const results *r, const plot_options *options, plot_report *report,
                     fo_error *error);
 
