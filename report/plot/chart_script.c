@@ -13,7 +13,7 @@
 
 static const char LETTERS[PLOT_MAX_CURVES + 1] = "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghkmnpqrst";
 
-/* The line styles are numbered as the traces are, from 1, and the bounds' comes after them. */
+/* The line styles are numbered as the traces are, from 1, and the bounds' come after them. */
 enum { BOUND_STYLE = PLOT_MAX_CURVES + 1 };
 
 typedef struct writer {
@@ -74,11 +74,16 @@ static void write_styles(const writer *w, const picture_format *format)
                 style_dash(c->machine_count > 1 || is_own ? t->machine : t->style),
                 is_own ? gnuplot_marker(t->style) : style_marker(t->style), marker);
     }
+    for (size_t machine = 0; machine < c->machine_count; machine++)
+        fprintf(w->script,
+                "set style line %zu linecolor rgb '#A0A0A0' linewidth %.2f dashtype %s pointtype 1 "
+                "pointsize %.2f\n",
+                BOUND_STYLE + machine, 1.8 * line,
+                c->machine_count > 1 ? style_dash(machine) : "(14,8)", marker);
     fprintf(w->script,
-            "set style line %d linecolor rgb '#A0A0A0' linewidth %.2f dashtype (14,8) pointtype 1 "
-            "pointsize %.2f\nset border linewidth %.2f\n"
+            "set border linewidth %.2f\n"
             "set grid xtics ytics linetype 1 linecolor rgb '#E4E4E4' linewidth %.2f\n",
-            BOUND_STYLE, 1.8 * line, marker, line, 0.8 * line);
+            line, 0.8 * line);
 }
 
 static void write_place(const writer *w, const char *before, double left, double top)
@@ -128,7 +133,8 @@ static void write_legend_entry(const writer *w, const legend_entry *e)
     const layout *const l = w->layout;
     const double left = l->legend_box.left + e->left;
     const double middle = l->legend_box.top + e->top + LINE_EMS / 2;
-    const size_t style = e->trace ? (size_t)(e->trace - w->chart->traces) + 1 : BOUND_STYLE;
+    const size_t style =
+        e->trace ? (size_t)(e->trace - w->chart->traces) + 1 : BOUND_STYLE + e->machine;
     write_place(w, "set arrow from", left, middle);
     write_place(w, " to", left + SAMPLE_EMS, middle);
     fprintf(w->script, " nohead front linestyle %zu\n", style);
@@ -207,9 +213,9 @@ static void write_panel(const writer *w, size_t panel)
         write_band(w, panel, i);
     for (size_t machine = 0; machine < c->machine_count; machine++)
         if (c->has_bound[panel][machine])
-            fprintf(w->script, ", \\\n  $bound%zu using (x($1)):(y($2)) with %s linestyle %d",
+            fprintf(w->script, ", \\\n  $bound%zu using (x($1)):(y($2)) with %s linestyle %zu",
                     block_number(panel, machine), c->x_count == 1 ? "points" : "lines",
-                    BOUND_STYLE);
+                    BOUND_STYLE + machine);
     for (size_t i = 0; i < c->count; i++)
         write_line(w, panel, i);
     fputs("\nunset label\n", w->script);
@@ -234,9 +240,7 @@ static void write_text_plot(const writer *w, size_t panel)
     const chart *const c = w->chart;
     const chart_legend *const legend = &w->layout->legend;
     caption heading = chart_panel_title(c, panel);
-    CAPTION_ADD(heading, "%s%s", heading.text[0] ? ": " : "",
-                c->options->title || c->options->y_label ? w->layout->y_label.text.text
-                                                         : chart_unit_name(c));
+    CAPTION_ADD(heading, "%s%s", heading.text[0] ? ": " : "", w->layout->y_label.text.text);
     gnuplot_text(w->script, "set label 3 ", heading.text,
                  " at character 1,graph 1 left offset 0,1\nplot NaN notitle");
     for (size_t i = 0; i < c->count; i++)

@@ -194,13 +194,6 @@ caption chart_x_label(const chart *c)
     return label;
 }
 
-const char *chart_unit_name(const chart *c)
-{
-    return c->quantity == QUANTITY_TIME        ? unit_name(c->unit)
-           : c->quantity == QUANTITY_BANDWIDTH ? "GB/s"
-                                               : "x";
-}
-
 /* The unit that a label names in round or square brackets, or auto. */
 static time_unit unit_in(const char *label)
 {

@@ -17,9 +17,6 @@ caption chart_x_label(const chart *c);
 /* It says if the times are not measured, whatever label the user gave. */
 caption chart_y_label(const chart *c);
 
-/* "us", "GB/s" or "x" */
-const char *chart_unit_name(const chart *c);
-
 caption chart_bound_label(const chart *c, size_t machine);
 
 /* Takes the unit that the user's label of the y axis names, as in "Latency (ms)". FO_BAD_INPUT if

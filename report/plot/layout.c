@@ -114,8 +114,9 @@ static double usual_panel_height(const frame *f, const layout *l, double width)
     const double rows = (double)row_count(f->chart, l);
     const double height = f->for_paper ? fmin(fmax(0.62 * width, 13), 18) : SCREEN_HEIGHT;
     const double legend = l->legend_place == LEGEND_RIGHT ? l->legend.height / rows
-                          : legend_is_inside(l)           ? (l->legend.height + 2 * GAP) / 0.45
-                                                          : 0;
+                          : legend_is_inside(l)
+                              ? fmin((l->legend.height + 2 * GAP) / 0.45, 2 * height)
+                              : 0;
     return fmax(rows > 1 ? 0.75 * height : height, legend);
 }
 

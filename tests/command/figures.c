@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#define PLOT "plot a.csv --format svg --out p "
+#define PLOT "plot a.csv --format svg --out p"
 
 /* Time is latency + size / bandwidth. Of the 20 built-in ones, `fast` wins small sizes, `wide`
  * large ones, and `twin` equals `fast`. The user's own is slower than all. */
@@ -61,16 +61,16 @@ static void the_own_the_winners_and_a_reference_are_kept(void **state)
 {
     (void)state;
     save_machine("parallella");
-    const char *svg = latency_of(PLOT "--curves 4");
+    const char *svg = latency_of(PLOT " --curves 4");
     const char *const kept[] = {">mine:k=2<", ">fast<", ">wide<", ">binomial<", "4 of 21 curves"};
     for (size_t i = 0; i < LENGTH(kept); i++)
         assert_holds(svg, kept[i]);
     svg = latency_of(PLOT);
     assert_holds(svg, "8 of 21 curves");
     assert_null(strstr(svg, ">twin<"));
-    assert_holds(latency_of(PLOT "--label filler20=Theirs"), ">Theirs<");
+    assert_holds(latency_of(PLOT " --label filler20=Theirs"), ">Theirs<");
     assert_int_equal(occurrences(text_in("p/bcast-latency.svg"), "font-weight=\"bold\""), 1);
-    svg = drawn(PLOT "--curves 1 --baseline filler19", "p/bcast-speedup.svg");
+    svg = drawn(PLOT " --curves 1 --baseline filler19", "p/bcast-speedup.svg");
     assert_true(strstr(svg, ">mine:k=2<") && strstr(svg, ">filler19<") && strstr(svg, "2 of 21"));
 }
 
@@ -107,7 +107,7 @@ static void labels_name_variants_and_files(void **state)
     }
     save_rows("a.csv", &r);
     const char *const svg =
-        latency_of(PLOT "--x bytes --label ring:segment=9=k=9 --label ring=Ring");
+        latency_of(PLOT " --x bytes --label ring:segment=9=k=9 --label ring=Ring");
     const char *const shown[] = {">Ring<", ">Ring:segment=8<", ">k=9<", ">a.c<", ">b.c<"};
     for (size_t i = 0; i < LENGTH(shown); i++)
         assert_holds(svg, shown[i]);
@@ -127,7 +127,7 @@ static void the_axis_gives_the_unit_and_the_kind_of_timing(void **state)
     save_machine("parallella:8x8");
     for (size_t i = 0; i < LENGTH(CASES); i++) {
         char line[200];
-        snprintf(line, sizeof line, PLOT "%s", CASES[i][0]);
+        snprintf(line, sizeof line, PLOT " %s", CASES[i][0]);
         assert_holds(latency_of(line), CASES[i][1]);
         assert_holds(text_in("p/bcast-latency.gp"), CASES[i][2]);
         assert_holds(text_in("p/bcast-bandwidth.svg"), ">Modelled bandwidth (GB/s)<");
@@ -141,16 +141,16 @@ static void speed_ups_of_two_chips_are_panels(void **state)
     add_machine(&r, "parallella", 16);
     add_machine(&r, "parallella:8x8", 64);
     save_rows("a.csv", &r);
-    const char *const svg = drawn(PLOT "--x bytes --baseline binomial", "p/bcast-speedup.svg");
+    const char *const svg = drawn(PLOT " --x bytes --baseline binomial", "p/bcast-speedup.svg");
     assert_holds(svg, ">parallella, 16 PEs<");
     assert_holds(svg, ">parallella:8x8, 64 PEs<");
     assert_int_equal(occurrences(svg, ">mine:k=2<"), 1);
     assert_null(strstr(svg, "upper bound"));
     assert_int_equal(occurrences(text_in("p/bcast-speedup.gp"), "\n8 21.6 21.6 21.6\n"), 2);
-    assert_holds(drawn(PLOT "--x bytes --baseline mine:k=2 --bound yes", "p/bcast-speedup.gp"),
+    assert_holds(drawn(PLOT " --x bytes --baseline mine:k=2 --bound yes", "p/bcast-speedup.gp"),
                  "\n8 432\n");
-    assert_holds(drawn(PLOT "--x bytes", "p/bcast-latency-64pes.svg"), "lower bound");
-    assert_null(strstr(latency_of(PLOT "--x bytes --panels pes --bound no"), "lower bound"));
+    assert_holds(drawn(PLOT " --x bytes", "p/bcast-latency-64pes.svg"), "lower bound");
+    assert_null(strstr(latency_of(PLOT " --x bytes --panels pes --bound no"), "lower bound"));
 }
 
 typedef struct area {
@@ -163,6 +163,8 @@ static const char *next_text(const char *svg, area *a)
     const char *const text = strstr(svg, "<text>"), *tag = text;
     if (!text)
         return NULL;
+    if (text[strlen("<text>")] == '<')
+        return next_text(text + 1, a);
     while (strncmp(tag, "translate(", strlen("translate(")) != 0)
         tag--;
     caption settings = {""}, words = {""};
@@ -194,7 +196,7 @@ static void assert_texts_fit(const char *svg, const char *line)
         for (const area *b = areas; b < a; b++)
             require(a->left >= b->right || b->left >= a->right || a->top >= b->bottom ||
                         b->top >= a->bottom,
-                    "%s: %.30s overlaps", line, svg);
+                    "%s: %.30s overlaps the text at %g, %g", line, svg, b->left, b->top);
     }
     assert_in_range(count, 10, LENGTH(areas) - 1);
 }
@@ -217,7 +219,7 @@ static void no_text_is_cut_or_overlaps_in_a_column(void **state)
         char line[300];
         snprintf(line, sizeof line,
                  PLOT
-                 "--x bytes --width 1 --label "
+                 " --x bytes --width 1 --label "
                  "wide=double-binary-tree-of-many-words:segment=1024:window=16:order=locality %s",
                  FLAGS[i]);
         assert_texts_fit(latency_of(line), FLAGS[i]);
@@ -230,10 +232,10 @@ static void sizes_are_true(void **state)
 {
     (void)state;
     save_machine("parallella");
-    assert_holds(latency_of(PLOT "--width 2 --height 3in --font-size 9"),
+    assert_holds(latency_of(PLOT " --width 2 --height 3in --font-size 9"),
                  "viewBox=\"0 0 672 288\"");
     assert_holds(text_in("p/bcast-latency.svg"), "font-size=\"12.00\"");
-    assert_holds(latency_of(PLOT "--width 1 --height 10.16cm"), "viewBox=\"0 0 319 384\"");
+    assert_holds(latency_of(PLOT " --width 1 --height 10.16cm"), "viewBox=\"0 0 319 384\"");
 }
 
 static void a_cost_is_an_axis_with_fractions_and_zero(void **state)
@@ -270,7 +272,7 @@ static void bad_options_are_named(void **state)
     save_machine("mesh:4x4");
     for (size_t i = 0; i < LENGTH(CASES); i++) {
         char line[200];
-        snprintf(line, sizeof line, PLOT "%s", CASES[i][0]);
+        snprintf(line, sizeof line, PLOT " %s", CASES[i][0]);
         assert_holds(expect_exit(2, run_line(line)).err, CASES[i][1]);
     }
     assert_int_equal(count_paths("p/*"), 0);
