@@ -13,6 +13,7 @@
 #include "runners/sweep/estimate.h"
 #include "runners/sweep/interrupt.h"
 #include "runners/sweep/manifest.h"
+#include "runners/sweep/plots.h"
 #include "runners/sweep/status_counts.h"
 #include "runners/sweep/unused_keys.h"
 
@@ -26,13 +27,20 @@ typedef struct run {
     sweep sweep;
     store store;
     self_test board_test;
+    plot_settings plot;
     size_t jobs;
 } run;
+
+/* Whether a flag for this key leaves the stored sweep as it is. */
+static bool is_beside_sweep(const config *c, config_key key)
+{
+    return key == KEY_OUT || (key == KEY_PLOT && c->settings[key].origin == FROM_FLAG);
+}
 
 static bool describes_sweep(const config *c)
 {
     for (config_key key = 0; key < KEY_COUNT; key++)
-        if (key != KEY_OUT && c->settings[key].origin != FROM_DEFAULT)
+        if (!is_beside_sweep(c, key) && c->settings[key].origin != FROM_DEFAULT)
             return true;
     return false;
 }
@@ -50,8 +58,11 @@ static fo_status load_stored_config(config *c, fo_error *error)
     } else if (status == FO_OK) {
         config bare = *c;
         *c = stored;
-        c->settings[KEY_OUT] = bare.settings[KEY_OUT];
-        bare.settings[KEY_OUT] = stored.settings[KEY_OUT];
+        for (config_key key = 0; key < KEY_COUNT; key++)
+            if (is_beside_sweep(&bare, key)) {
+                c->settings[key] = bare.settings[key];
+                bare.settings[key] = stored.settings[key];
+            }
         stored = bare;
     }
     config_free(&stored);
@@ -124,10 +135,12 @@ static fo_status draw_plots(const run *r, const sweep_summary *s, plot_report *r
 {
     if (r->options->no_plots)
         return FO_OK;
-    const plot_options options = {.folder = r->store.folder.path};
+    plot_options options = r->plot.options;
+    options.folder = r->store.folder.path;
     plot_options of_means = options;
     of_means.prefix = MEANS_PREFIX;
-    fo_status status = s->is_folded ? plot_draw(&s->fold.means, &of_means, report, error) : FO_OK;
+    const bool has_means = s->is_folded && !(options.x && fold_axes_have(&s->fold.axes, options.x));
+    fo_status status = has_means ? plot_draw(&s->fold.means, &of_means, report, error) : FO_OK;
     if (status == FO_OK || status == FO_UNSUPPORTED)
         status = plot_draw(s->rows, &options, report, error);
     if (status == FO_UNSUPPORTED)
@@ -196,15 +209,14 @@ static fo_status present(const run *r, const sweep_summary *s, fo_error *error)
     return written != FO_OK ? written : printed;
 }
 
-/* The rows are copied, because a file whose descriptor's name is not unique is shown by its path.
- */
+/* The rows are copied, because the labels that they are shown under are not those of the file. */
 static fo_status report_results(const run *r, fo_error *error)
 {
     results shown = {0};
     sweep_summary s = {0};
     fo_status status = select_all(&r->store.results, &shown, error);
     if (status == FO_OK)
-        status = labels_apply(&(strings){0}, &r->store.results, &shown, error);
+        status = labels_apply(&r->plot.labels, &r->store.results, &shown, error);
     if (status == FO_OK)
         status = sweep_summary_open(&shown, &s, error);
     if (status == FO_OK)
@@ -269,6 +281,7 @@ static fo_status open_and_run(const config *c, run *r, fo_error *error)
 {
     const run_options *const options = r->options;
     TRY(sweep_open(c, &r->sweep, error));
+    TRY(sweep_read_plot(&r->sweep, &r->plot, error));
     warn_of_unused_keys(&r->sweep, false);
     TRY(sweep_check_limits(&r->sweep, error));
     if (options->dry_run || !options->resume) /* a resumed run estimates only the points left */
@@ -292,5 +305,6 @@ fo_status sweep_run(config *c, const run_options *options, fo_error *error)
     launches_detach(&r.store.results);
     store_close(&r.store);
     sweep_close(&r.sweep);
+    plot_settings_free(&r.plot);
     return status;
 }
