@@ -9,8 +9,8 @@
 #include <math.h>
 
 /* In LaTeX, the means and the extremes are two tables, so that each fits the page. */
-#define NAME_COLUMNS "lp{0.2\\linewidth}"
-#define EXTREME_COLUMNS "rp{0.235\\linewidth}"
+#define MEANS_COLUMNS "lp{0.26\\linewidth}rrrrr"
+#define EXTREMES_COLUMNS "lp{0.2\\linewidth}rp{0.235\\linewidth}rp{0.235\\linewidth}"
 
 /* One algorithm at one size, against the baseline. */
 typedef struct summary_line {
@@ -172,11 +172,10 @@ static fo_status print_tables(const fold_comparison *c, const family *f, compari
     const char *const extremes[] = {"size", style.compared, EXTREMES_HEADER};
     listing l = listing_headed(means, LENGTH(means));
     add_lines(&l, c, f, add_line_of_means);
-    TRY(comparison_print_table(&l, AS_LATEX, NAME_COLUMNS "rrrrr", error));
+    TRY(comparison_print_table(&l, AS_LATEX, MEANS_COLUMNS, error));
     l = listing_headed(extremes, LENGTH(extremes));
     add_lines(&l, c, f, add_line_of_extremes);
-    return comparison_print_table(&l, AS_LATEX, NAME_COLUMNS EXTREME_COLUMNS EXTREME_COLUMNS,
-                                  error);
+    return comparison_print_table(&l, AS_LATEX, EXTREMES_COLUMNS, error);
 }
 
 static fo_status print_family(const fold_comparison *c, const family *f, comparison_style style,
