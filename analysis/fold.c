@@ -289,7 +289,8 @@ static fo_status warn_of_lost_rows(const folding *g, strings *warnings, fo_error
             first = row;
     if (first)
         TRY(ADD_MESSAGE(warnings, error, "%zu row%s failed, and cannot be in a mean; first %s: %s",
-                        failed, failed > 1 ? "s" : "", first->algorithm, first->note));
+                        failed, failed > 1 ? "s" : "", first->algorithm,
+                        *first->note ? first->note : "no reason was given"));
     return g->repeats ? ADD_MESSAGE(warnings, error,
                                     "%zu rows repeat a point of their own file, and are left out",
                                     g->repeats)

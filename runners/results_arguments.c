@@ -44,7 +44,7 @@ static fo_status read_fold_axes(const arguments *given, const results *r, fold_a
     const char *const x = argument(given, "x");
     if (x && fold_axes_have(axes, x))
         return FAIL(error, FO_BAD_INPUT, "it folds %s, which --x needs", x);
-    if (!axes->count)
+    if (!axes->count && r->count)
         warn_user("--over: the rows do not vary in %s, so each mean is of one case",
                   argument(given, "over"));
     return FO_OK;
