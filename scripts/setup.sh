@@ -109,8 +109,9 @@ install_slurm() {
 # Installs what the tests need, and any further packages named. Where Debian's two MPIs cannot be
 # had, the system's own will do.
 set_up_for_testing() {
-    install_missing "${build_packages[@]}" "${plot_packages[@]}" libcmocka-dev locales chromium \
-        python3 "$@" || die "cannot go on without those packages"
+    install_missing "${build_packages[@]}" "${plot_packages[@]}" libcmocka-dev locales python3 \
+        "$@" || die "cannot go on without those packages"
+    install_missing chromium || say "Going on without Chromium, so the tests of pages will fail."
     install_slurm || say "Going on without Slurm."
     install_missing "${openmpi_packages[@]}" libmpich-dev mpich gfortran iproute2 && return
     has_program mpicc || die "cannot go on without an MPI"

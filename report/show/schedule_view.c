@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "core/collective.h"
+#include "core/skew.h"
 
 fo_status schedule_view_find_traffic(schedule_view *view, fo_error *error)
 {
@@ -64,6 +65,8 @@ caption schedule_view_call(const schedule_view *view)
                     r->block_starts[pe + 1] - r->block_starts[pe]);
     if (r->block_starts && r->set->size > MAX_SHARES_SHOWN)
         CAPTION_ADD(title, "...");
+    if (r->skew)
+        CAPTION_ADD(title, ", skew %.60s", r->skew->text);
     return title;
 }
 

@@ -50,6 +50,19 @@ static void the_keys_step_through_time(void **state)
         "100% of the data");
 }
 
+static void the_pointer_picks_a_time_and_a_pe(void **state)
+{
+    (void)state;
+    expect_exit(0, run_line("show --algorithm binomial" TEXTBOOK "--out p.html"));
+    assert_string_equal(
+        use_page("all('[aria-label=\"Step forward\"]')[0].click(); see('#time');"
+                 "const timeline = all('canvas')[1], box = timeline.getBoundingClientRect();"
+                 "timeline.dispatchEvent(new PointerEvent('pointerdown',"
+                 "    {pointerId: 1, clientX: box.left, clientY: box.bottom}));"
+                 "see('#time, .activity')"),
+        "10 µs|0 µs|PE 15, step 0: wait for PE 14 · holds 0% of the data");
+}
+
 static void two_algorithms_play_on_one_clock(void **state)
 {
     (void)state;
@@ -117,14 +130,13 @@ static void every_collective_ends_with_its_result(void **state)
                     "press('ArrowUp', %d); see('.activity'); press('End'); see('.activity')",
                     !d->has_root);
         const char *const seen = use_page(script);
-        const char *const result = d->synchronizes  ? "knows that 8 of 8 PEs"
-                                   : !d->reduces    ? "holds 100%"
-                                   : c == FO_EXSCAN ? "up to 7 of 8 inputs"
-                                                    : "up to 8 of 8 inputs";
-        const bool starts_so = d->has_input == ROOT_ONLY;
-        require(occurrences(seen, result) + (c == FO_EXSCAN ? occurrences(seen, "up to 8") : 0) ==
-                    count * (1 + starts_so),
-                "%s: %s", line, seen);
+        const char *const result = d->synchronizes ? "knows that 8 of 8 PEs"
+                                   : d->reduces    ? "up to 8 of 8 inputs"
+                                                   : "holds 100%";
+        int found = occurrences(seen, result);
+        if (d->has_result == ALL_BUT_FIRST) /* its result lacks the PE's own input */
+            found += occurrences(seen, "up to 7 of 8 inputs");
+        require(found == count * (d->has_input == ROOT_ONLY ? 2 : 1), "%s: %s", line, seen);
     }
 }
 
@@ -153,6 +165,8 @@ static void a_wrong_schedule_opens_at_its_counterexample(void **state)
          "race", "10 µs|wrong|PE 1, step 0: put src[0:2000] to dst[0:2000] on PE 0"},
         {"reduce", SCHEDULE("reduce", "[" WAIT(1) "],[" PUT(0, "src") "," SIGNAL(0) "]"),
          "missing contribution", "10 µs|wrong|PE 1, step 0: put"},
+        {"bcast", SCHEDULE("bcast", "[" PUT(1, "dst") "],[]"), "put with no signal",
+         "10 µs|wrong|PE 0, step 0: put"},
         {"bcast", SCHEDULE("bcast", "[],[]"), "unwritten result",
          "0 µs|wrong|PE 1 has finished · holds 0% of the data"},
     };
@@ -207,6 +221,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_folder(the_keys_step_through_time),
+        test_in_folder(the_pointer_picks_a_time_and_a_pe),
         test_in_folder(two_algorithms_play_on_one_clock),
         test_in_folder(the_drawings_follow_the_time_and_come_back),
         test_in_folder(every_collective_ends_with_its_result),

@@ -65,7 +65,8 @@
  * @property {Summary} summary
  * @property {Step[]} steps
  * @property {Step[][]} lists
- * @property {Message[]} messages
+ * @property {Message[]} messages In the order in which they leave
+ * @property {number[]} landedBy For each message, when it and all before it have landed
  * @property {PathSegment[]} path
  * @property {number} end When the last thing happens
  */
@@ -135,8 +136,10 @@ function decodeRun({lists: listRows, messages: messageRows, path: pathRows, ...s
         return {step, message, begin, end};
     });
     const lastStep = steps.reduce((t, {end}) => end < Infinity ? Math.max(t, end) : t, 0);
-    const end = messages.reduce((t, {lands}) => Math.max(t, lands), lastStep);
-    return {summary, steps, lists, messages, path, end};
+    let landed = 0;
+    messages.sort((a, b) => a.leaves - b.leaves);
+    const landedBy = messages.map(({lands}) => landed = Math.max(landed, lands));
+    return {summary, steps, lists, messages, landedBy, path, end: Math.max(lastStep, landed)};
 }
 
 /**
@@ -174,4 +177,16 @@ function criticalAt({path}, time) {
  */
 function effectTime(run, {kind, message, end}) {
     return message && kind !== WAIT ? message.lands : Math.min(end, run.end);
+}
+
+/**
+ * The messages that are under way at some time between two, or that land at one of them.
+ * @param {Run} run
+ * @param {number} from
+ * @param {number} to
+ */
+function messagesBetween({messages, landedBy}, from, to) {
+    return messages
+        .slice(firstIndex(landedBy, time => time >= from), firstIndex(messages, m => m.leaves > to))
+        .filter(({leaves, lands}) => lands >= from && (leaves < to || lands === to));
 }

@@ -5,7 +5,7 @@
  * @typedef {[x: number, y: number, width: number, height: number]} Box
  */
 
-const INK = '#1c2430', FAINT = '#566070', WIRE = '#c3c9d2';
+const INK = '#1c2430', FAINT = '#566070', OUTLINE = '#8b95a3', WIRE = '#c3c9d2';
 const CRITICAL = '#d55e00', SELECTED = '#0067a5', FAULT = '#d1001f';
 const FONT = 'system-ui, sans-serif';
 

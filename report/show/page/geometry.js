@@ -16,7 +16,7 @@ class Geometry {
         /** By node */
         this.points = placed.points;
         this.pitch = placed.pitch;
-        const share = layout.arrangement === 'grid' ? 0.48 : 0.7;
+        const share = {grid: 0.48, circle: 0.6, layers: 0.7}[layout.arrangement];
         /** The side of a PE */
         this.tile = clamp(Math.round(placed.pitch * share), 2, MAX_TILE);
         /** The width of a message. Links crowd together at a switch. */
@@ -26,22 +26,37 @@ class Geometry {
     }
 
     /**
-     * A link that would pass through other nodes, as a torus's do, is bowed.
+     * How far the middle of a link bows to its right, so as not to pass through other nodes.
+     * @param {number} from A node
+     * @param {number} to
+     * @param {number} length
+     */
+    bowOf(from, to, length) {
+        const {arrangement, nodes} = this.layout, {pitch} = this, count = nodes.length;
+        if (arrangement === 'circle') {
+            const clockwise = (to - from + count) % count;
+            const apart = Math.min(clockwise, count - clockwise);
+            const inwards = apart > 1 ? 0.7 * pitch * (1 - 2 * apart / count) : 0;
+            return clockwise === apart ? inwards : -inwards;
+        }
+        if (arrangement === 'grid' ? length < 1.01 * pitch : nodes[from][1] !== nodes[to][1])
+            return 0;
+        return Math.min(0.3 * pitch + 0.04 * length, 0.48 * pitch + 8) * (from < to ? 1 : -1);
+    }
+
+    /**
      * @param {number} from A node
      * @param {number} to
      * @param {number} aside How far to keep to the right, which parts the link's two directions
      * @returns {Point[]}
      */
     link(from, to, aside) {
-        const {arrangement, nodes} = this.layout, a = this.points[from], b = this.points[to];
+        const a = this.points[from], b = this.points[to];
         const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
         const right = {x: (a.y - b.y) / length, y: (b.x - a.x) / length};
-        const passesOthers = arrangement === 'grid' ? length > 1.01 * this.pitch
-            : arrangement === 'layers' && nodes[from][1] === nodes[to][1];
-        const depth = Math.min(0.3 * this.pitch + 0.04 * length, 0.48 * this.pitch + 8);
-        const bow = passesOthers ? depth * (from < to ? 1 : -1) : 0, pieces = bow ? 12 : 1;
+        const bow = this.bowOf(from, to, length), pieces = Math.abs(bow) > 4 ? 16 : 1;
         return Array.from({length: pieces + 1}, (_, i) => {
-            const t = i / pieces, off = aside + bow * Math.sqrt(4 * t * (1 - t));
+            const t = i / pieces, off = aside + bow * 4 * t * (1 - t);
             return {x: a.x + (b.x - a.x) * t + right.x * off,
                     y: a.y + (b.y - a.y) * t + right.y * off};
         });
@@ -71,7 +86,7 @@ class Geometry {
  * @param {number} height
  */
 function placeToScale(layout, width, height) {
-    const margin = layout.arrangement === 'circle' ? 24 : 4;
+    const margin = layout.arrangement === 'circle' ? 44 : 8;
     const scale = Math.min((width - margin) / layout.width, (height - margin) / layout.height);
     const points = layout.nodes.map(([, , x, y]) => ({
         x: width / 2 + (x - layout.width / 2) * scale,
@@ -92,7 +107,7 @@ function placeInLayers({nodes, width: layoutWidth}, width, height) {
     const pitchOf = (/** @type {number} */ rows) =>
         Math.min(width / Math.ceil(pes / rows), 0.6 * height / rows, 64);
     let rows = 1;
-    while (pitchOf(rows) < 24 && pitchOf(2 * rows) > pitchOf(rows))
+    while (pitchOf(rows) < 16 && pitchOf(2 * rows) > pitchOf(rows))
         rows *= 2;
     const pitch = pitchOf(rows), columns = Math.ceil(pes / rows);
     const room = height - rows * pitch - 16, rise = Math.min(room / Math.max(top, 1), MAX_RISE);

@@ -137,8 +137,10 @@ class Holdings {
         for (const buffer of this.memory[pe])
             for (const {first, end, shift, inputs} of buffer) {
                 const last = Math.round(this.placeOf(pe, end + shift) * columns);
+                const level = Math.min(inputs / whole, 1);
                 for (let i = Math.round(this.placeOf(pe, first + shift) * columns); i < last; i++)
-                    levels[i] = Math.max(levels[i], Math.min(inputs / whole, 1));
+                    if (level > levels[i])
+                        levels[i] = level;
             }
         return levels;
     }
@@ -150,7 +152,7 @@ class Holdings {
             return '';
         if (reduces) {
             const most = this.memory[pe].flat().reduce((n, span) => Math.max(n, span.inputs), 0);
-            return `has combined up to ${most} of ${pes} inputs`;
+            return `holds data with up to ${most} of ${pes} inputs`;
         }
         const levels = this.levels(pe, 200 * pes);
         const share = levels.reduce((sum, level) => sum + level) / levels.length;

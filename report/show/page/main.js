@@ -7,7 +7,7 @@ function contentsLegend({synchronizes, reduces, result}) {
         return 'PEs known to have entered, first to last';
     if (result === 'own block per PE')
         return 'blocks for this PE, from the first PE to the last';
-    return reduces ? 'data, start to end; its height is the share combined'
+    return reduces ? 'data, start to end; height or depth of colour: the share combined'
                    : 'data held, start to end';
 }
 

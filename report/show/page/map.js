@@ -59,15 +59,13 @@ class TopologyMap {
             if (pe >= 0)
                 return;
             const {x, y} = geometry.points[node];
-            pen.fillStyle = layer ? '#8b95a3' : '#e1e4e9';
+            pen.fillStyle = layer ? OUTLINE : '#e1e4e9';
             pen.beginPath();
             pen.arc(x, y, clamp(geometry.tile / 4, 1.5, 6), 0, 2 * Math.PI);
             pen.fill();
         });
-        if (geometry.tile > 5)
-            this.corners.forEach((_, pe) => background.frame(this.boxOf(pe, 0.5), '#8b95a3', 1));
-        else
-            this.corners.forEach((_, pe) => background.frame(this.boxOf(pe, 0.25), WIRE, 0.5));
+        const edge = geometry.tile > 5 ? 1 : 0.6;
+        this.corners.forEach((_, pe) => background.frame(this.boxOf(pe, edge / 2), OUTLINE, edge));
         if (call.root >= 0)
             background.frame(this.boxOf(call.root, 1), INK, 2.5);
     }
@@ -78,7 +76,7 @@ class TopologyMap {
         const text = String(pe), digits = String(this.call.pes - 1).length;
         const size = Math.min(13, 0.55 * side, 1.3 * side / digits);
         this.strips.draw(tiles, pe, box);
-        if (size < 9)
+        if (size < 8)
             return;
         Object.assign(pen, {font: `600 ${size}px ${FONT}`, textAlign: 'center', fillStyle: INK,
                             strokeStyle: 'white', lineWidth: 3});
@@ -115,8 +113,7 @@ class TopologyMap {
     /** @param {Frame} frame */
     draw({time, changed, inFlight, selected, blamed}) {
         const {surface} = this, critical = criticalAt(this.run, time);
-        this.strips.repaint(changed);
-        changed.forEach(pe => this.drawTile(pe));
+        this.strips.repaint(changed).forEach(pe => this.drawTile(pe));
         surface.copy(this.background);
         const every = Math.ceil(inFlight.length / MAX_DRAWN_MESSAGES);
         inFlight.forEach((message, i) => {
@@ -128,8 +125,9 @@ class TopologyMap {
         surface.copy(this.tiles);
         if (critical && !critical.message)
             surface.frame(this.boxOf(critical.step.pe, 1), CRITICAL, 2.5);
-        for (const {pe} of blamed)
+        const {counterexample} = this.run.summary;
+        for (const {pe} of counterexample ? [counterexample, ...blamed] : [])
             surface.frame(this.boxOf(pe, 1.5), FAULT, 3.5);
-        surface.frame(this.boxOf(selected, 5), SELECTED, 1.5);
+        surface.frame(this.boxOf(selected, this.geometry.tile < 20 ? 3 : 5), SELECTED, 1.5);
     }
 }

@@ -66,13 +66,14 @@ class Panel {
         const times = runs.filter(run => !run.summary.counterexample)
             .map(run => run.summary.time || 0);
         const best = Math.min(...times);
-        this.say('.total', timeText(time, time));
-        if (best > 0 && Math.max(...times) > best)
+        const worst = Math.max(...times);
+        this.say('.total', timeText(time, worst));
+        if (best > 0 && worst > best)
             this.say('.rank',
                      time === best ? 'fastest' : `${numberText(time / best, 3)} times as long`);
         const shares = parts.filter(([, part]) => part > 0.005 * time).sort((a, b) => b[1] - a[1])
             .map(([name, part]) => `${Math.round(100 * part / time)}% ${name}`);
-        this.say('.figures', `lower bound ${timeText(bound, time)}` +
+        this.say('.figures', `lower bound ${timeText(bound, worst)}` +
                              (shares.length ? ` · critical path: ${shares.join(', ')}` : ''));
     }
 
@@ -95,6 +96,8 @@ class Panel {
             list[firstIndex(list, ({end}) => end >= time)];
         if (!step)
             return `PE ${pe} has finished`;
+        if (time < step.begin)
+            return `PE ${pe} has not started`;
         const stuck = step.end < Infinity ? '' : ', for ever';
         return `PE ${pe}, step ${list.indexOf(step)}: ${stepText(step)}${stuck}`;
     }
@@ -105,8 +108,7 @@ class Panel {
      */
     draw(time, window) {
         const {selected, blamed, contents, views} = this;
-        const inFlight = this.run.messages.filter(({leaves, lands}) =>
-            time <= lands && (leaves < time || lands === time));
+        const inFlight = messagesBetween(this.run, time, time);
         const frame = {time, window, changed: [...contents.seek(time)], inFlight, selected, blamed};
         if (views) {
             views.map.draw(frame);

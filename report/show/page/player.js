@@ -34,14 +34,16 @@ class Player {
         const {time, span, window} = this;
         for (const panel of this.panels)
             panel.draw(time, window);
-        element(document, '#time').textContent = timeText(time, span, this.zoom > 1 ? 6 : 4);
+        const resolution = 10 ** Math.floor(Math.log10(span / this.zoom) - 3);
+        const text = timeText(Math.round(time / resolution) * resolution, span, 9);
+        element(document, '#time').textContent = text;
         element(document, '#play').textContent = this.request ? 'Pause' : 'Play';
         element(document, '#speed').textContent =
             this.speed < 1 ? `1/${1 / this.speed}` : String(this.speed);
         element(document, '#zoom').textContent = String(this.zoom);
         const slider = /** @type {HTMLInputElement} */ (element(document, '#slider'));
         slider.valueAsNumber = time / span;
-        slider.setAttribute('aria-valuetext', timeText(time, span));
+        slider.setAttribute('aria-valuetext', text);
     }
 
     /** @param {number} share Of the new window, that comes before the present time */

@@ -17,33 +17,50 @@ class Strips extends Raster {
         this.rows = pixels(height);
         this.colours =
             Array.from({length: this.columns}, (_, i) => dataColour((i + 0.5) / this.columns));
+        /** The levels that the pixels show */
+        this.shown = new Float32Array(pes * this.columns);
+        this.image.data.fill(255);
         this.repaint([...Array(pes).keys()]);
+        this.flush();
     }
 
-    /** @param {number[]} pes */
+    /**
+     * Returns those of the PEs whose pixels have changed.
+     * @param {number[]} pes
+     */
     repaint(pes) {
-        for (const pe of pes)
-            this.paint(pe);
-        if (pes.length)
+        const changed = pes.filter(pe => this.paint(pe));
+        if (changed.length)
             this.flush();
+        return changed;
     }
 
     /** @param {number} pe */
     paint(pe) {
-        const {columns, rows, colours} = this, {data} = this.image;
-        const levels = this.contents.levels(pe, columns);
-        for (let x = 0; x < columns; x++) {
-            /* One input of many must show, and so must the lack of one. */
-            const level = levels[x], colour = colours[x];
-            const filled =
-                level > 0 && level < 1 ? clamp(level * rows, 0.2, rows - 0.3) : level * rows;
-            for (let y = 0; y < rows; y++) {
-                const at = 4 * (((pe + 1) * rows - 1 - y) * columns + x);
-                const ink = clamp(filled - y, 0, 1);
-                for (let c = 0; c < 3; c++)
-                    data[at + c] = 255 - ink * (255 - colour[c]);
-                data[at + 3] = 255;
+        const {columns, shown} = this, levels = this.contents.levels(pe, columns);
+        let hasChanged = false;
+        for (let x = 0; x < columns; x++)
+            if (levels[x] !== shown[pe * columns + x]) {
+                shown[pe * columns + x] = levels[x];
+                this.paintColumn(pe, x, levels[x]);
+                hasChanged = true;
             }
+        return hasChanged;
+    }
+
+    /**
+     * @param {number} pe
+     * @param {number} x
+     * @param {number} level
+     */
+    paintColumn(pe, x, level) {
+        const {columns, rows} = this, {data} = this.image, colour = this.colours[x];
+        /* One input of many must show, and so must the lack of one. */
+        const filled = level > 0 && level < 1 ? clamp(level * rows, 0.2, rows - 0.3) : level * rows;
+        for (let y = 0; y < rows; y++) {
+            const at = 4 * (((pe + 1) * rows - 1 - y) * columns + x), ink = clamp(filled - y, 0, 1);
+            for (let c = 0; c < 3; c++)
+                data[at + c] = 255 - ink * (255 - colour[c]);
         }
     }
 

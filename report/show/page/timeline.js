@@ -22,7 +22,7 @@ class Timeline {
         this.contentsWidth = Math.round(clamp(width / 7, 40, 128));
         this.width = Math.max(width - AXIS_LEFT - CONTENTS_GAP - this.contentsWidth - 1, 1);
         this.contentsLeft = AXIS_LEFT + this.width + CONTENTS_GAP;
-        this.height = Math.min(height - AXIS_TOP - AXIS_BOTTOM, 60 * call.pes);
+        this.height = Math.min(height - AXIS_TOP - AXIS_BOTTOM, 100 * call.pes);
         this.row = this.height / call.pes;
         /** Between rows */
         this.gap = this.row < 5 ? 0 : this.row / 4;
@@ -61,8 +61,8 @@ class Timeline {
     }
 
     /**
-     * Each pixel of a row mixes the colours of its steps by their shares of it. A send that is wide
-     * enough ends in a gap, which tells it from the next.
+     * Each pixel of a row mixes the colours of its steps by their shares of it. A step that is wide
+     * enough ends in a gap, which tells it from the next, unless it is a wait.
      * @param {Step[]} list
      * @param {number} columns
      */
@@ -72,8 +72,7 @@ class Timeline {
         const first = firstIndex(list, step => step.end > from);
         for (const step of list.slice(first, firstIndex(list, ({begin}) => begin >= to))) {
             const left = (step.begin - from) * scale, end = (step.end - from) * scale;
-            const sends = step.kind === PUT || step.kind === SIGNAL;
-            const gap = sends ? Math.min(Math.round((end - left) / 5), 2 * pixel) : 0;
+            const gap = step.kind === WAIT ? 0 : Math.min(Math.floor((end - left) / 4), 2 * pixel);
             const right = gap ? Math.round(end - gap) : end;
             for (let x = Math.max(Math.floor(left), 0); x < Math.min(right, columns); x++) {
                 const share = Math.min(right, x + 1) - Math.max(left, x);
@@ -106,6 +105,7 @@ class Timeline {
      */
     drawRows({pen}, image, x, width) {
         const rows = image.height / this.call.pes;
+        pen.imageSmoothingEnabled = this.row < 1; /* or some rows would be left out */
         if (!this.gap)
             pen.drawImage(image, x, AXIS_TOP, width, this.height);
         for (let pe = 0; this.gap && pe < this.call.pes; pe++)
@@ -115,7 +115,7 @@ class Timeline {
     /** @param {Step[]} blamed */
     drawLines(blamed) {
         const {background, run} = this, {from, to} = this.window;
-        const flights = run.messages.filter(({step, lands}) => step.end <= to && lands >= from);
+        const flights = messagesBetween(run, from, to);
         for (const {step, lands, to: pe} of flights.length > MAX_DRAWN_FLIGHTS ? [] : flights)
             background.line([this.pointOf(step.end, step.pe), this.pointOf(lands, pe)], '#1c243070',
                             this.gap ? 0.8 : 0.3);
