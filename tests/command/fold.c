@@ -12,13 +12,11 @@
 #define RING(rest) ROW("ring,", rest)
 
 /* Over star, mine has the speed-ups 8, 1, 0.5 and 4, whose geometric mean is 2. */
-#define TWO_SETS                                                                                   \
-    MINE("rect:1x2+0+0,2,0,8,1,ok")                                                                \
-    STAR("rect:1x2+0+0,2,0,8,8,ok")                                                                \
-    MINE("rect:1x2+0+0,2,1,8,2,ok")                                                                \
-    STAR("rect:1x2+0+0,2,1,8,2,ok")                                                                \
-    MINE("rect:2x1+0+1,2,0,8,8,ok") STAR("rect:2x1+0+1,2,0,8,4,ok")                                \
-        MINE("rect:2x1+0+1,2,1,8,1,ok") STAR("rect:2x1+0+1,2,1,8,4,ok")
+#define BOTH(set, root, mine_us, star_us)                                                          \
+    MINE(set ",2," #root ",8," #mine_us ",ok") STAR(set ",2," #root ",8," #star_us ",ok")
+#define TOP_ROW BOTH("rect:1x2+0+0", 0, 1, 8) BOTH("rect:1x2+0+0", 1, 2, 2)
+#define RIGHT_COLUMN BOTH("rect:2x1+0+1", 0, 8, 4) BOTH("rect:2x1+0+1", 1, 1, 4)
+#define TWO_SETS TOP_ROW RIGHT_COLUMN
 
 static const char *output_of(const char *line)
 {
