@@ -63,8 +63,7 @@ static void write_latex_character(FILE *out, const char *text, character c)
         fprintf(out, "\\texttt{\\char%d}", *text);
     else if (strchr("&%$#_{}", *text))
         fprintf(out, "\\%c", *text);
-    else if (strchr("[*`",
-                    *text)) /* a row's end would take it as an argument, or ! as a ligature */
+    else if (strchr("[*`", *text)) /* \\ would take it as an argument, and !` is a ligature */
         fprintf(out, "{%c}", *text);
     else /* two would be set as one dash or quotation mark */
         fprintf(out, "%c%s", (int)c.code, strchr("-',", *text) && text[1] == *text ? "{}" : "");

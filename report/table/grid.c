@@ -43,17 +43,21 @@ double count_characters(const char *text, size_t length)
 wrapped_line wrap_next(const page *p, const char **rest, double width)
 {
     const char *const text = *rest;
-    size_t length = 0, last_break = 0;
+    size_t length = 0, last_break = 0, last_comma = 0;
     for (double used = 0; text[length] && text[length] != '\n';) {
         size_t letter = 1;
         while ((text[length + letter] & 0xC0) == 0x80)
             letter++;
         used += p->measure(text + length, letter);
         if (used > width + 1e-6 && length) {
-            length = last_break && text[length] != ' ' ? last_break : length;
+            length = last_comma                          ? last_comma
+                     : last_break && text[length] != ' ' ? last_break
+                                                         : length;
             break;
         }
         length += letter;
+        if (strncmp(text + length - 1, ", ", 2) == 0)
+            last_comma = length;
         if (strchr(BREAKS, text[length - 1]) || (text[length - 1] == '=' && !last_break))
             last_break = length;
     }
@@ -236,8 +240,9 @@ static void split_columns(table_grid *g)
     g->gap = g->page->min_gap;
     for (g->parts = 1; g->parts < g->columns.count && !parts_fit(g, g->parts);)
         g->parts = MIN(g->columns.count, g->parts + 1 + g->parts / 16);
+    const double step = g->page->format == TABLE_LATEX ? 0.2 : 1;
     for (g->gap = g->page->max_gap; g->gap > g->page->min_gap && !parts_fit(g, g->parts);)
-        g->gap = fmax(g->page->min_gap, g->gap - 1);
+        g->gap = fmax(g->page->min_gap, g->gap - step);
 }
 
 static bool has_legible_head(const table_grid *g)
@@ -259,11 +264,11 @@ static bool has_legible_head(const table_grid *g)
 static const char *corner_of(const table *t, table_format format, arrangement how)
 {
     if (t->is_single_point)
-        return "algorithm";
+        return t->compared;
     if (format == TABLE_TEXT)
         return t->axis.name;
     if (t->axis.kind == AXIS_BYTES)
-        return how == POINTS_ACROSS ? "algorithm" : "size";
+        return how == POINTS_ACROSS ? t->compared : "size";
     return t->axis.kind == AXIS_PES ? "PEs" : t->axis.name;
 }
 

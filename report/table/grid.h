@@ -67,8 +67,8 @@ const table_cell *grid_cell(const table_grid *g, size_t row, size_t column);
 /* Its number, or the word for a cell that has none. */
 const char *cell_text(const table_cell *cell, table_format format);
 
-/* A line of a text that is wrapped at a width: after a blank, ':', '-', '/', '_' or '+', or else
- * after '=', if possible, and always at '\n'. */
+/* A line of a text that is wrapped at a width. The best place to break is after ", "; next after a
+ * blank or one of :-/_+ and then after '='. A '\n' always breaks. */
 typedef struct wrapped_line {
     const char *text;
     size_t length;

@@ -37,7 +37,7 @@ static double measure(const char *text, size_t length)
     return width;
 }
 
-static const page ONE_COLUMN = {TABLE_LATEX, COLUMN_WIDTH,        .min_gap = 1.2,    .max_gap = 2.2,
+static const page ONE_COLUMN = {TABLE_LATEX, COLUMN_WIDTH,        .min_gap = 1.2,    .max_gap = 2.4,
                                 measure,     .bold_factor = 1.16, .is_bounded = true};
 
 static void put(FILE *out, const char *text)
@@ -200,7 +200,7 @@ static void print_floats(table_output *o, const table_grid *g)
             fprintf(out, " Part %zu of %zu.", i + 1, floats);
         fputs("}\n", out);
         print_label(o, g->table);
-        fprintf(out, "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{%.2fem}\n", g->gap / 4);
+        fprintf(out, "\\medskip\\footnotesize\\setlength{\\tabcolsep}{%.2fem}\n", g->gap / 4);
         const span own = even_part(tabulars, floats, i);
         for (size_t j = own.first; j < own.end; j++) {
             fputs(j > own.first ? "\\par\\medskip\n" : "", out);

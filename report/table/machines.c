@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* How a caption_fold starts. */
+#define MEAN_OVER "geometric mean over "
+
 static char *machine_key(const families *all, const result_row *row)
 {
     return text_format("M%s\1%s\1%s\1%s\1%s", row->backend, row->transport, row->topology,
@@ -112,7 +115,7 @@ static void add_item(caption *list, const char *separator, const char *item)
         CAPTION_ADD(*list, "%s%s", *list->text ? separator : "", item);
 }
 
-/* The items of the family's caption_setting. What it says of a mean is one item, commas and all. */
+/* The items of the family's caption_setting. What it says of a mean may have commas of its own. */
 static bool split_setting(const families *all, const family *f, strings *items)
 {
     const caption setting = caption_setting(all, f), mean = caption_fold(f);
@@ -132,6 +135,22 @@ static bool is_in_all(const strings *settings, size_t count, const char *item)
     return true;
 }
 
+/* Adds the items of a family's setting that all share to the table's, and returns the others. */
+static caption share_setting(const strings *settings, size_t count, size_t which, table *t)
+{
+    caption own = {""};
+    for (size_t i = 0; i < settings[which].count; i++) {
+        const char *const item = settings[which].items[i];
+        const bool is_shared = is_in_all(settings, count, item);
+        const bool is_mean = text_starts_with(item, MEAN_OVER);
+        if (!is_shared)
+            add_item(&own, ", ", is_mean ? item + strlen(MEAN_OVER) : item);
+        if (!which && (is_shared || is_mean))
+            add_item(&t->setting, ", ", is_shared ? item : "geometric means");
+    }
+    return own;
+}
+
 /* `settings` has a list for each family. */
 static fo_status describe(const machine_group *g, strings *settings, table *t, fo_error *error)
 {
@@ -139,35 +158,30 @@ static fo_status describe(const machine_group *g, strings *settings, table *t, f
     if (t->is_single_point) /* the subject then gives the one x too */
         named.axis = (axis){AXIS_PARAMETER, .name = ""};
     const result_row *const first = family_row(g->families[0]);
-    t->subject = caption_subject(&named, g->families[0]);
-    bool subjects_differ = false, timings_differ = false, sources_differ = false;
+    bool pes_differ = false, timings_differ = false, sources_differ = false;
     for (size_t i = 0; i < g->count; i++) {
-        const family *const f = g->families[i];
-        if (!split_setting(&named, f, &settings[i]))
+        const result_row *const row = family_row(g->families[i]);
+        if (!split_setting(&named, g->families[i], &settings[i]))
             return FAIL_MEMORY(error);
-        if (!strstr(t->timing.text, family_row(f)->timing))
-            add_item(&t->timing, " and ", family_row(f)->timing);
-        subjects_differ |= strcmp(caption_subject(&named, f).text, t->subject.text) != 0;
-        timings_differ |= strcmp(family_row(f)->timing, first->timing) != 0;
-        sources_differ |= named.by_source && strcmp(family_row(f)->source, first->source) != 0;
+        if (!strstr(t->timing.text, row->timing))
+            add_item(&t->timing, " and ", row->timing);
+        pes_differ |= row->pes != first->pes;
+        timings_differ |= strcmp(row->timing, first->timing) != 0;
+        sources_differ |= named.by_source && strcmp(row->source, first->source) != 0;
     }
     for (size_t i = 0; i < g->count; i++) {
-        const family *const f = g->families[i];
-        caption own = {""};
-        for (size_t j = 0; j < settings[i].count; j++)
-            if (!is_in_all(settings, g->count, settings[i].items[j]))
-                add_item(&own, ", ", settings[i].items[j]);
-            else if (!i)
-                add_item(&t->setting, ", ", settings[i].items[j]);
-        const caption subject = caption_subject(&named, f);
-        const char *const pes = strstr(subject.text, " on ");
-        add_item(&own, ", ", subjects_differ && pes ? pes + strlen(" on ") : "");
-        add_item(&own, ", ", sources_differ ? family_row(f)->source : "");
-        add_item(&own, ", ", timings_differ ? family_row(f)->timing : "");
+        const result_row *const row = family_row(g->families[i]);
+        caption own = share_setting(settings, g->count, i, t);
+        if (pes_differ && row->pes)
+            CAPTION_ADD(own, "%s%" PRIu64 " PE%s", *own.text ? ", " : "", row->pes,
+                        row->pes == 1 ? "" : "s");
+        add_item(&own, ", ", sources_differ ? row->source : "");
+        add_item(&own, ", ", timings_differ ? row->timing : "");
         TRY(ADD_MESSAGE(&t->machines, error, "%s", own.text));
     }
+    t->subject = caption_subject(&named, g->families[0]);
     char *const pes = strstr(t->subject.text, " on ");
-    if (subjects_differ && pes)
+    if (pes_differ && pes)
         *pes = '\0';
     return FO_OK;
 }

@@ -33,6 +33,14 @@ static const result_row *timed_row(const curve *c, double x)
     return row && row->status == ROW_OK ? row : NULL;
 }
 
+static bool has_time(const curve *c)
+{
+    for (size_t i = 0; i < c->count; i++)
+        if (c->points[i].row->status == ROW_OK)
+            return true;
+    return false;
+}
+
 static const curve *curve_called(const family *f, const char *name)
 {
     for (const curve *c = f->curves; name && c < f->curves + f->count; c++)
@@ -40,6 +48,17 @@ static const curve *curve_called(const family *f, const char *name)
             names_equal(row_shown_name(c->points->row, c->name).text, name))
             return c;
     return NULL;
+}
+
+/* The baseline's index among the curves, or their count if it has no time on any machine. */
+static size_t find_baseline(const machine_group *g, const char *name)
+{
+    const family *const first = g->families[0];
+    const curve *const found = curve_called(first, name);
+    for (size_t i = 0; found && i < g->count; i++)
+        if (has_time(&g->families[i]->curves[found - first->curves]))
+            return (size_t)(found - first->curves);
+    return first->count;
 }
 
 static cell_kind kind_of(const family *f, const curve *c, double x)
@@ -64,21 +83,20 @@ static size_text time_text(time_unit unit, const result_row *row, double time_us
     return whole;
 }
 
-/* Three digits, and at least two decimals below 100. */
+/* Two decimals, which line up, unless the ratio is very large or very small. */
 static size_text ratio_text(double ratio)
 {
-    size_text text = {"-"};
-    const int decimals = ratio >= 100                 ? 0
-                         : ratio >= 0.1 || ratio <= 0 ? 2
-                                                      : 1 - (int)floor(log10(ratio));
-    if (isfinite(ratio))
-        snprintf(text.text, sizeof text.text, "%.*f", MIN(decimals, 9), ratio);
+    size_text text = {""};
+    const int decimals = ratio >= 100               ? 0
+                         : ratio > 0 && ratio < 0.1 ? 1 - (int)floor(log10(ratio))
+                                                    : 2;
+    CAPTION_ADD(text, "%.*f", MIN(decimals, 9), ratio);
     return text;
 }
 
 static size_text speedup_text(const result_row *base, const result_row *row)
 {
-    return ratio_text(!base ? NAN : base == row ? 1 : speedup_over(base, row).factor);
+    return !base ? (size_text){""} : ratio_text(base == row ? 1 : speedup_over(base, row).factor);
 }
 
 /* `base` is the baseline's curve, or NULL. */
@@ -110,6 +128,8 @@ static table_cell make_cell(const table *t, const family *f, const curve *c, con
     table_cell cell = {.kind = t->is_single_point && point ? CELL_PLAIN : kind_of(f, c, x)};
     if (row && t->is_single_point)
         cell.number = statistic_text((statistic)point, f, base, row, unit);
+    else if (row && base && !timed_row(base, x))
+        cell.kind = CELL_ABSENT;
     else if (row)
         cell.number = base ? speedup_text(timed_row(base, x), row)
                            : time_text(unit, row, row->time.median_us);
@@ -175,15 +195,15 @@ static fo_status fill_table(table *t, const machine_group *g, const table_option
     t->cells = allocate(g->count * first->count, t->point_count * sizeof *t->cells);
     if (!t->points || !t->cells)
         return FAIL_MEMORY(error);
-    const curve *const base = curve_called(first, options->baseline);
-    if (base)
-        CAPTION_ADD(t->baseline, "%s", t->algorithms.items[base - first->curves]);
-    name_points(t, first, base);
+    const size_t base = find_baseline(g, options->baseline);
+    if (base < first->count)
+        CAPTION_ADD(t->baseline, "%s", t->algorithms.items[base]);
+    name_points(t, first, base < first->count);
     choose_units(t, g, options->unit);
     table_cell *cell = t->cells;
     for (size_t i = 0; i < g->count; i++) {
         const family *const f = g->families[i];
-        const curve *const own_base = base ? f->curves + (base - first->curves) : NULL;
+        const curve *const own_base = base < f->count ? &f->curves[base] : NULL;
         for (const curve *c = f->curves; c < f->curves + f->count; c++)
             for (size_t point = 0; point < t->point_count; point++, cell++) {
                 *cell = make_cell(t, f, c, own_base, point);
@@ -199,6 +219,7 @@ static fo_status visit_table(const machine_group *g, void *context, fo_error *er
     const family *const first = g->families[0];
     table t = {.collective = family_row(first)->collective,
                .axis = g->all->axis,
+               .compared = family_row(first)->fixed_algorithm ? "" : "algorithm",
                .is_single_point = first->x_count <= 1,
                .point_count = first->x_count <= 1 ? STATISTIC_COUNT : first->x_count};
     fo_status status = machine_group_describe(g, &t, error);
@@ -288,9 +309,15 @@ static fo_status check_name(const results *r, const char *kind, const char *type
 
 static fo_status check_baseline(const results *r, const char *typed, fo_error *error)
 {
-    for (size_t i = 0; i < r->count; i++)
-        if (row_is_called(&r->rows[i], typed))
-            return FO_OK;
+    const result_row *found = NULL;
+    for (const result_row *row = r->rows; row < r->rows + r->count; row++)
+        if (row_is_called(row, typed)) {
+            if (row->status == ROW_OK)
+                return FO_OK;
+            found = row;
+        }
+    if (found)
+        return FAIL(error, FO_BAD_INPUT, "the baseline %s has no time: %s", typed, found->note);
     return check_name(r, "baseline", typed, results_list_algorithms, error);
 }
 

@@ -32,6 +32,7 @@ typedef struct table {
     caption timing;           /* "modelled", or "modelled and emulated" */
     caption baseline;         /* "" in a table of times */
     axis axis;
+    const char *compared; /* the head of the names: "algorithm", or "" after --by */
     bool is_single_point;
     bool has_one_unit;
     strings machines; /* what tells each from the others; "" if there is only one */

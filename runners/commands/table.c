@@ -1,7 +1,9 @@
 /* fanout table: the table of a sweep again, for a terminal or for a paper. */
 #include "report/table/table.h"
 
+#include "analysis/fold_choice.h"
 #include "base/memory.h"
+#include "report/fold_caption.h"
 #include "runners/results_arguments.h"
 
 #include <stdlib.h>
@@ -52,6 +54,17 @@ static fo_status check_rows(const results *r, time_unit unit, fo_error *error)
     return unit_check(unit, r, error);
 }
 
+/* A document seldom wants a table for each of many cases. */
+static fo_status suggest_over(const results *r, fo_error *error)
+{
+    fold_axes axes;
+    TRY(fold_choose_axes(r, &axes, error));
+    if (axes.count)
+        warn_user("these are many tables; --over %s gives their means",
+                  caption_axis_list(&axes).text);
+    return FO_OK;
+}
+
 static fo_status tabulate(const arguments *given, fo_error *error)
 {
     const char *const out = argument(given, "out");
@@ -65,6 +78,9 @@ static fo_status tabulate(const arguments *given, fo_error *error)
     fo_status status = read_input(given, true, &in, error);
     if (status == FO_OK)
         status = check_rows(r.rows, r.options.unit, error);
+    if (status == FO_OK && r.options.format != TABLE_TEXT && !argument(given, "over") &&
+        !argument(given, "x"))
+        status = suggest_over(r.rows, error);
     if (status == FO_OK)
         status = write_output(write_tables, &r, out, error);
     results_input_free(&in);

@@ -89,6 +89,32 @@ static void flags_choose_what_the_cells_hold(void **state)
     assert_holds(out, "| 1 | **2400** | 4800 |\n");
 }
 
+static void a_speed_up_needs_the_baselines_time(void **state)
+{
+    (void)state;
+    table("run --pes 4 --collective bcast,barrier --sizes 8,16 --algorithms star,dissemination "
+          "--no-plots --out r");
+    const char *const out = table("table r --baseline dissemination");
+    assert_holds(out, "bcast on 4 PEs; sim, full, root 0: modelled time in us\n");
+    assert_holds(out, "and speed-up over dissemination\n");
+    assert_holds(
+        expect_exit(2, run_line("table r --baseline dissemination --where collective=bcast")).err,
+        "the baseline dissemination has no time: ");
+}
+
+static void means_over_unlike_machines_share_a_table(void **state)
+{
+    (void)state;
+    table("run --topology mesh:2x2,mesh:2x3 --set rect:all --root all --sizes 8,16 --algorithms "
+          "star,ring --no-plots --out r");
+    assert_holds(expect_exit(0, run_line("table r --out all.tex")).err, "--over set,root");
+    const char *const out = table("table r --over root,set --format latex");
+    assert_int_equal(occurrences(out, "\\toprule"), 1);
+    assert_holds(out, "for bcast (sim, geometric means). Times are modelled.");
+    assert_holds(out, "mesh:2x2,\\\\9 sets");
+    assert_holds(out, "mesh:2x3,\\\\18 sets");
+}
+
 static void the_ending_of_out_gives_the_format(void **state)
 {
     (void)state;
@@ -123,6 +149,8 @@ int main(void)
         test_in_folder(the_first_table_is_one_block),
         test_in_folder(run_and_table_print_the_same),
         test_in_folder(flags_choose_what_the_cells_hold),
+        test_in_folder(a_speed_up_needs_the_baselines_time),
+        test_in_folder(means_over_unlike_machines_share_a_table),
         test_in_folder(the_ending_of_out_gives_the_format),
         test_in_folder(bad_input_is_named_and_writes_nothing),
     };
