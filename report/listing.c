@@ -43,8 +43,7 @@ uint32_t listing_filled_columns(const listing *l)
     uint32_t filled = 1;
     const char *cell = l->cells;
     for (size_t i = 0; i < l->count; i++, cell += strlen(cell) + 1)
-        if (i >= l->columns && *cell)
-            filled |= UINT32_C(1) << i % l->columns;
+        filled |= (uint32_t)(i / l->columns && *cell) << i % l->columns;
     return filled;
 }
 

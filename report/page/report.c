@@ -10,6 +10,7 @@
 #include "report/page/sections.h"
 #include "report/table/notes.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,15 +100,15 @@ static fo_status print_conclusion(FILE *out, const sweep_summary *s, fo_error *e
     return FO_OK;
 }
 
-/* A column whose first cell starts with no digit holds words, and is aligned left. */
+/* A column with a cell that starts with no digit holds words, and is aligned left. */
 static void print_listing(FILE *out, const listing *l)
 {
     const uint32_t filled = listing_filled_columns(l);
     uint32_t words = 0;
     const char *cell = l->cells;
     for (size_t i = 0; i < l->count; i++, cell += strlen(cell) + 1)
-        if (i >= l->columns && *cell && !strchr("0123456789", *cell))
-            words |= UINT32_C(1) << i % l->columns;
+        words |= (uint32_t)(i / l->columns && *cell && !isdigit((unsigned char)*cell))
+                 << i % l->columns;
     fputs("<div class=\"scrolls\" tabindex=\"0\">\n<table>\n<thead>", out);
     cell = l->cells;
     for (size_t i = 0; i < l->count; i++, cell += strlen(cell) + 1) {

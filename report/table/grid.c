@@ -309,11 +309,11 @@ fo_status table_arrange(const table *t, const page *p, table_grid *g, fo_error *
             (option.has_algorithm_rows
                  ? !g->parts || option.parts <= g->parts
                  : has_legible_head(&option) && (!g->parts || option.parts < g->parts))) {
-            table_grid_free(g);
+            const table_grid worse = *g;
             *g = option;
-        } else {
-            table_grid_free(&option);
+            option = worse;
         }
+        table_grid_free(&option);
         TRY(status);
     }
     return FO_OK;

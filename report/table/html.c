@@ -71,12 +71,7 @@ static fo_status write_html(table_output *o, const table *t, fo_error *error)
         return FO_OK;
     }
     o->cells += cells;
-    table_grid g;
-    const fo_status status = table_arrange(t, &PAGE, &g, error);
-    if (status == FO_OK && g.rows.count)
-        print_grid(o->out, &g);
-    table_grid_free(&g);
-    return status;
+    return table_write_whole(o->out, t, &PAGE, print_grid, error);
 }
 
 static void finish_html(const table_output *o, const strings *notes)

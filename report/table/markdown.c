@@ -51,12 +51,7 @@ static void print_grid(FILE *out, const table_grid *g)
 
 static fo_status write_markdown(table_output *o, const table *t, fo_error *error)
 {
-    table_grid g;
-    const fo_status status = table_arrange(t, &PAGE, &g, error);
-    if (status == FO_OK && g.rows.count)
-        print_grid(o->out, &g);
-    table_grid_free(&g);
-    return status;
+    return table_write_whole(o->out, t, &PAGE, print_grid, error);
 }
 
 static void finish_markdown(const table_output *o, const strings *notes)

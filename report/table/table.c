@@ -33,6 +33,17 @@ table_caption table_describe(const table *t, const char *close_mark)
     return c;
 }
 
+fo_status table_write_whole(FILE *out, const table *t, const page *p,
+                            void (*print)(FILE *out, const table_grid *g), fo_error *error)
+{
+    table_grid g;
+    const fo_status status = table_arrange(t, p, &g, error);
+    if (status == FO_OK && g.rows.count)
+        print(out, &g);
+    table_grid_free(&g);
+    return status;
+}
+
 static fo_status write_table(const table *t, void *context, fo_error *error)
 {
     table_output *const o = context;

@@ -24,6 +24,10 @@ typedef struct table_writer {
 
 extern const table_writer text_writer, markdown_writer, latex_writer, html_writer;
 
+/* Arranges the table for a page that is not bounded, and prints it unless it is empty. */
+fo_status table_write_whole(FILE *out, const table *t, const page *p,
+                            void (*print)(FILE *out, const table_grid *g), fo_error *error);
+
 /* A caption has room for the subject, the setting and the baseline. */
 typedef struct table_caption {
     char text[3 * sizeof(caption) + 400];
