@@ -20,7 +20,7 @@ static double measure(const char *text, size_t length)
     static const struct {
         const char *letters;
         double width;
-    } WIDTHS[] = {{"il.,:;!'`[]", 0.56},  {"fjrstI -()", 0.8}, {"cez", 0.9}, {"0123456789ago/", 1},
+    } WIDTHS[] = {{"il.,:;!'`[]", 0.56}, {"fjrstI -()", 0.8}, {"cez", 0.9}, {"0123456789ago/", 1},
                   {"bdhknpquvxy", 1.12}, {"m%#&", 1.68},      {"MW", 2.06}};
     double width = 0;
     for (size_t i = 0; i < length; i++) {

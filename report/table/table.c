@@ -24,8 +24,7 @@ table_caption table_describe(const table *t, const char *close_mark)
         CAPTION_ADD(c, " (%s)", t->setting.text);
     CAPTION_ADD(c, ". Times are %s.", t->timing.text);
     if (t->kinds & 1U << CELL_FASTEST)
-        CAPTION_ADD(c, " Bold marks the fastest%s.",
-                    t->machines.count > 1 ? " on each machine" : "");
+        CAPTION_ADD(c, " Bold marks the fastest%s.", t->machines.count > 1 ? " in each group" : "");
     if (t->kinds & 1U << CELL_CLOSE)
         CAPTION_ADD(c, " %s those that no other clearly beats.", close_mark);
     if (t->kinds & 1U << CELL_SKIPPED)
