@@ -7,6 +7,7 @@
 #include "backends/harness/reference.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "core/skew.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,9 @@ enum { BOARD_SAMPLES = 10 };
 
 /* Clock offsets are rounded to whole cycles, so starts may differ by this much. */
 enum { MAX_SKEW_CYCLES = 2, MAX_VOIDED_IN_A_ROW = 20 };
+
+/* A timer stops after 7 s, and the firmware compares times over half of that. */
+enum { MAX_DELAY_US = 1000000 };
 
 typedef struct sampling {
     const launch *launch;
@@ -52,6 +56,8 @@ static payload_options options_of(const benchmark_case *c)
 static fo_status admit_to_chip(const benchmark_case *c, const case_algorithm *a, fo_error *error)
 {
     TRY(chip_check_topology(c->request.set->topology, error));
+    if (c->request.skew && c->request.skew->max_us > MAX_DELAY_US)
+        return FAIL(error, FO_UNSUPPORTED, "a core's timer can delay its start by at most 1 s");
     payload p;
     const fo_status status = payload_make(&a->schedule, options_of(c), &p, error);
     if (status == FO_OK && p.slowest_form != COMPILED)

@@ -4,7 +4,9 @@
 #include "backends/epiphany/firmware/protocol.h"
 #include "backends/epiphany/layout.h"
 #include "base/clock.h"
+#include "core/skew.h"
 
+#include <math.h>
 #include <stdio.h>
 
 _Static_assert(MOST_MEMBERS == MAX_CORES, "the control block has room for the whole chip");
@@ -43,7 +45,9 @@ static fo_status set_up_core(const driver *d, int pe, fo_error *error)
                      .calls = p->options.calls,
                      .config = TIMER_ON_CLOCK | (p->op.needs_integer_fpu ? FPU_ON_INTEGERS : 0),
                      .position = (uint32_t)pe,
-                     .member_count = (uint32_t)set_of(d)->size};
+                     .member_count = (uint32_t)set_of(d)->size,
+                     .delay = (uint32_t)lround(skew_delay_us(p->layout.schedule->request.skew, pe) *
+                                               CHIP_CYCLES_PER_US)};
     for (int member = 0; member < set_of(d)->size; member++)
         block.members[member] =
             (uint16_t)(core_base(d->chip->shape, set_of(d)->members[member]) / CORE_SPAN);

@@ -11,7 +11,7 @@ typedef struct driver {
 } driver;
 
 typedef struct chip_time {
-    uint32_t cycles; /* from the first core's start to the last core's finish */
+    uint32_t cycles; /* from the common start to the last core's finish */
     uint32_t skew; /* from the first core's start to the last one's, checked by a second reading */
 } chip_time;
 

@@ -184,27 +184,32 @@ fo_status cost_sweep_read(const char *spec, const char *folder, cost_sweep *s, f
 json_t *cost_sweep_to_json(const cost_sweep *s)
 {
     json_t *const object = costs_to_json(&s->first.costs, &s->first.links);
-    const char *key;
-    json_t *values;
-    /* The swept costs keep their order, which is that of the points. */
-    json_object_foreach (s->values, key, values)
-        json_object_del(object, key);
     if (!s->values || json_object_update(object, s->values) == 0)
         return object;
     json_decref(object);
     return NULL;
 }
 
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The keys are sorted, so that the same costs have the same text in every sweep. */
 static char *swept_text(const cost_sweep *s, size_t index)
 {
     char text[MAX_SWEPT_COSTS * (sizeof(link_cost_key) + sizeof(size_text))] = "";
-    size_t stride = cost_sweep_count(s);
-    const char *key;
+    const char *keys[MAX_SWEPT_COSTS], *key;
+    size_t count = 0, stride = cost_sweep_count(s);
     json_t *values;
-    json_object_foreach (s->values, key, values) {
+    json_object_foreach (s->values, key, values)
+        keys[count++] = key;
+    qsort(keys, count, sizeof *keys, by_key);
+    for (size_t i = 0; i < count; i++) {
+        values = json_object_get(s->values, keys[i]);
         stride /= json_array_size(values);
         text_append(
-            text, sizeof text, "%s%s=%s", *text ? "," : "", key,
+            text, sizeof text, "%s%s=%s", i ? "," : "", keys[i],
             json_string_value(json_array_get(values, index / stride % json_array_size(values))));
     }
     return strdup(text);

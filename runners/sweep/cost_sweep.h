@@ -32,7 +32,7 @@ json_t *cost_sweep_to_json(const cost_sweep *s);
 /* The combinations of the values. There is at least one. */
 size_t cost_sweep_count(const cost_sweep *s);
 
-/* The last cost varies fastest. Free `c` whether or not this succeeds. */
+/* The cost whose key sorts last varies fastest. Free `c` whether or not this succeeds. */
 fo_status cost_sweep_case(const cost_sweep *s, size_t index, cost_case *c, fo_error *error);
 
 void cost_case_free(cost_case *c);

@@ -35,6 +35,16 @@ static void add_children(held_run *run, pid_t parent)
     globfree(&found);
 }
 
+pid_t await_child_of(pid_t parent)
+{
+    held_run run = {0};
+    while (!run.other_count) {
+        usleep(1000);
+        add_children(&run, parent);
+    }
+    return run.others[0];
+}
+
 static void add_shared_files(held_run *run, pid_t pid)
 {
     char line[4096];

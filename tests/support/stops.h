@@ -15,6 +15,9 @@ typedef struct held_run {
 /* Makes the file `gate`, starts the program, and waits until that makes the file `held`. */
 held_run start_held(const char *program, const char *const *words);
 
+/* Waits until the process has a child, and returns that. */
+pid_t await_child_of(pid_t parent);
+
 void signal_others(const held_run *run, int signal_number);
 
 /* As a terminal sends SIGINT, a batch system SIGTERM, and a user SIGKILL. */

@@ -27,6 +27,7 @@ typedef struct control {
     uint32_t calls;  /* in a row, for each sample */
     uint32_t config; /* the CONFIG register: the FPU's mode, and timer 0 on the clock */
     uint32_t position, member_count;
+    uint32_t delay; /* the cycles by which this core starts late */
     /* Each one's core id; the first leads. The Epiphany's ABI aligns an array so. */
     _Alignas(8) uint16_t members[MOST_MEMBERS];
 
@@ -40,7 +41,7 @@ typedef struct control {
     uint32_t phase;
     uint32_t clock_offset;      /* this core's timer less the leader's */
     uint32_t reverse_offset;    /* the same, from the leader's reading of this core's timer */
-    uint32_t started, finished; /* on the leader's clock */
+    uint32_t started, finished; /* on the leader's clock; `started` is without the delay */
     uint32_t done;
 } control;
 #endif

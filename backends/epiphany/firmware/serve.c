@@ -104,9 +104,9 @@ void serve(void)
         await(&own->announced, sample);
 
         own->phase = PHASE_RUNS;
-        const uint64_t times = run_program(own->start_at + offset);
+        const uint64_t times = run_program(own->start_at + offset - own->delay);
         own->clock_offset = offset;
-        own->started = (uint32_t)times - offset;
+        own->started = (uint32_t)times - offset + own->delay;
         own->finished = (uint32_t)(times >> 32) - offset;
         own->done = sample;
     }
