@@ -50,49 +50,86 @@ $curve5 << END
 2097152 288.44 272.922 305.19
 END
 
-title = 'allreduce (double sum) on 2 PEs: measured time'
-subtitle = 'mpi, transport auto, cluster; medians with 95% intervals'
-set xlabel 'Message size'
 set border 3 linecolor rgb '#404040'
 set tics nomirror out scale 0.7,0.35
-x(v) = v > 0 ? v : 2.2973967099940698
-set logscale x 2
-set xrange [5.8563427837825008:2864794.0565329925]
-set xtics ('8 B' 8 0, '64 B' 64 0, '512 B' 512 0, '4 KiB' 4096 0, '32 KiB' 32768 0, '256 KiB' 262144 0, '2 MiB' 2097152 0)
-y(v) = v <= 0 ? 0.146515181 : v
-set logscale y
-set yrange [0.146515181:1271.76238]
-set ytics ('0.2' 0.2 0, '' 0.3 1, '' 0.4 1, '0.5' 0.5 0, '' 0.6 1, '' 0.7 1, '' 0.8 1, '' 0.9 1, '1' 1 0, '2' 2 0, '' 3 1, '' 4 1, '5' 5 0, '' 6 1, '' 7 1, '' 8 1, '' 9 1, '10' 10 0, '20' 20 0, '' 30 1, '' 40 1, '50' 50 0, '' 60 1, '' 70 1, '' 80 1, '' 90 1, '100' 100 0, '200' 200 0, '' 300 1, '' 400 1, '500' 500 0, '' 600 1, '' 700 1, '' 800 1, '' 900 1, '1000' 1000 0)
-set lmargin at screen 0.1014
-set rmargin at screen 0.7630
-set bmargin at screen 0.1274
-set tmargin at screen 0.8803
-set label 1 title at screen 0.1014,0.9595 left font 'Helvetica,16'
-set label 2 subtitle at screen 0.1014,0.9170 left textcolor rgb '#555555'
-set key at graph 1.02,1 left top Left reverse samplen 3 maxcols 1
-set grid xtics ytics linetype 1 linecolor rgb '#E4E4E4' linewidth 0.8
+set tics scale 0.5,0.25
+unset key
 set style fill transparent solid 0.16 noborder
-set label 3 'Time per call (µs)' at screen 0.0198,graph 0.5 center rotate
+x(v) = v > 0 ? v : 5.5021672725589745
+set logscale x
+set xrange [5.5021672725589745:3049201.3726433222]
+set xtics ('' 8 0, '' 64 0, '' 512 0, '' 4096 0, '' 32768 0, '' 262144 0, '' 2097152 0)
+y(v) = v > 0 ? v : 0.14651518101087307
+set logscale y
+set yrange [0.14651518101087307:1271.762377894288]
+set ytics ('' 0.2 0, '' 0.3 1, '' 0.4 1, '' 0.5 0, '' 0.6 1, '' 0.7 1, '' 0.8 1, '' 0.9 1, '' 1 0, '' 2 0, '' 3 1, '' 4 1, '' 5 0, '' 6 1, '' 7 1, '' 8 1, '' 9 1, '' 10 0, '' 20 0, '' 30 1, '' 40 1, '' 50 0, '' 60 1, '' 70 1, '' 80 1, '' 90 1, '' 100 0, '' 200 0, '' 300 1, '' 400 1, '' 500 0, '' 600 1, '' 700 1, '' 800 1, '' 900 1, '' 1000 0)
 
-set terminal svg size 907,518 font 'Helvetica,13' background 'white' noenhanced
-set output 'allreduce-latency'.'.svg'
-set key spacing 0.92
-size = 0.80
-plot \
-  $curve1 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#0072B2' notitle, \
-  $curve2 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#009E73' notitle, \
-  $curve3 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#D55E00' notitle, \
-  $curve4 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#E69F00' notitle, \
-  $curve5 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#CC79A7' notitle, \
-  $curve1 using (x($1)):(y($2)) with linespoints linecolor rgb '#0072B2' linewidth 1.6 dashtype solid pointtype 7 pointsize size pointinterval 1 title 'native', \
-  $curve2 using (x($1)):(y($2)) with linespoints linecolor rgb '#009E73' linewidth 1.6 dashtype solid pointtype 9 pointsize size pointinterval 1 title 'recursive-doubling', \
-  $curve3 using (x($1)):(y($2)) with linespoints linecolor rgb '#D55E00' linewidth 1.6 dashtype solid pointtype 5 pointsize size pointinterval 1 title 'auto', \
-  $curve4 using (x($1)):(y($2)) with linespoints linecolor rgb '#E69F00' linewidth 1.6 dashtype solid pointtype 11 pointsize size pointinterval 1 title 'ring', \
-  $curve5 using (x($1)):(y($2)) with linespoints linecolor rgb '#CC79A7' linewidth 1.6 dashtype solid pointtype 13 pointsize size pointinterval 1 title 'rabenseifner'
-
-set terminal pngcairo size 1814,1036 font 'Helvetica,13' fontscale 1.5 linewidth 2 pointscale 2 noenhanced
+set terminal pngcairo size 1722,1006 fontscale 1.5 linewidth 2 pointscale 2 dashlength 1.5 font 'Helvetica,13' noenhanced
 set output 'allreduce-latency'.'.png'
-set key spacing 1.15
-size = 1.10
-replot
+set style line 1 linecolor rgb '#D55E00' linewidth 1.20 dashtype solid pointtype 6 pointsize 1.26
+set style line 2 linecolor rgb '#009E73' linewidth 1.20 dashtype (2,4) pointtype 8 pointsize 1.26
+set style line 3 linecolor rgb '#0072B2' linewidth 1.20 dashtype (10,5) pointtype 4 pointsize 1.26
+set style line 4 linecolor rgb '#E69F00' linewidth 1.20 dashtype (5,5) pointtype 2 pointsize 1.26
+set style line 5 linecolor rgb '#CC79A7' linewidth 1.20 dashtype (10,4,2,4) pointtype 12 pointsize 1.26
+set style line 41 linecolor rgb '#A0A0A0' linewidth 1.80 dashtype (14,8) pointtype 1 pointsize 1.26
+set border linewidth 1.00
+set grid xtics ytics linetype 1 linecolor rgb '#E4E4E4' linewidth 0.80
+set multiplot
+set label 'allreduce (double sum) on 2 PEs: measured time' at screen 0.0151,0.9543 left font 'Helvetica,15.99' front
+set label 'mpi, transport auto, cluster; medians with 95% intervals' at screen 0.0151,0.9183 left textcolor rgb '#555555' front
+set label 'Message size' at screen 0.4335,0.0420 center front
+set label 'Time per call (µs)' at screen 0.0245,0.4918 center rotate front
+set arrow from screen 0.7969,0.8627 to screen 0.8362,0.8627 nohead front linestyle 1
+set label '' at screen 0.8166,0.8627 point linestyle 1 front
+set label 'native' at screen 0.8422,0.8627 left front
+set arrow from screen 0.7969,0.8304 to screen 0.8362,0.8304 nohead front linestyle 2
+set label '' at screen 0.8166,0.8304 point linestyle 2 front
+set label 'recursive-doubling' at screen 0.8422,0.8304 left front
+set arrow from screen 0.7969,0.7981 to screen 0.8362,0.7981 nohead front linestyle 3
+set label '' at screen 0.8166,0.7981 point linestyle 3 front
+set label 'auto' at screen 0.8422,0.7981 left front
+set arrow from screen 0.7969,0.7658 to screen 0.8362,0.7658 nohead front linestyle 4
+set label '' at screen 0.8166,0.7658 point linestyle 4 front
+set label 'ring' at screen 0.8422,0.7658 left front
+set arrow from screen 0.7969,0.7335 to screen 0.8362,0.7335 nohead front linestyle 5
+set label '' at screen 0.8166,0.7335 point linestyle 5 front
+set label 'rabenseifner' at screen 0.8422,0.7335 left front
+set lmargin at screen 0.0847
+set rmargin at screen 0.7824
+set tmargin at screen 0.8789
+set bmargin at screen 0.1047
+set label '0.2' at screen 0.0756,0.1312 right front
+set label '0.5' at screen 0.0756,0.2095 right front
+set label '1' at screen 0.0756,0.2686 right front
+set label '2' at screen 0.0756,0.3278 right front
+set label '5' at screen 0.0756,0.4060 right front
+set label '10' at screen 0.0756,0.4652 right front
+set label '20' at screen 0.0756,0.5244 right front
+set label '50' at screen 0.0756,0.6026 right front
+set label '100' at screen 0.0756,0.6618 right front
+set label '200' at screen 0.0756,0.7209 right front
+set label '500' at screen 0.0756,0.7992 right front
+set label '1000' at screen 0.0756,0.8583 right front
+set label '8 B' at screen 0.1044,0.0762 center front
+set label '64 B' at screen 0.2141,0.0762 center front
+set label '512 B' at screen 0.3238,0.0762 center front
+set label '4 KiB' at screen 0.4335,0.0762 center front
+set label '32 KiB' at screen 0.5432,0.0762 center front
+set label '256 KiB' at screen 0.6529,0.0762 center front
+set label '2 MiB' at screen 0.7626,0.0762 center front
+plot NaN, \
+  $curve1 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#D55E00', \
+  $curve2 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#009E73', \
+  $curve3 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#0072B2', \
+  $curve4 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#E69F00', \
+  $curve5 using (x($1)):(y($3)):(y($4)) with filledcurves linecolor rgb '#CC79A7', \
+  $curve1 using (x($1)):(y($2)) with linespoints linestyle 1 pointinterval 1, \
+  $curve2 using (x($1)):(y($2)) with linespoints linestyle 2 pointinterval 1, \
+  $curve3 using (x($1)):(y($2)) with linespoints linestyle 3 pointinterval 1, \
+  $curve4 using (x($1)):(y($2)) with linespoints linestyle 4 pointinterval 1, \
+  $curve5 using (x($1)):(y($2)) with linespoints linestyle 5 pointinterval 1
+unset label
+unset multiplot
+unset arrow
+unset object
 unset output
