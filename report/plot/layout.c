@@ -173,7 +173,7 @@ static void reach_to(reach *r, const layout *l, double x_value, double y_value)
 {
     if (isnan(y_value))
         return;
-    const double x = scale_place(&l->x, x_value), y = scale_place(&l->y, y_value);
+    const double x = scale_place(&l->x, x_value), y = fmin(fmax(scale_place(&l->y, y_value), 0), 1);
     const double ends[] = {r->from, r->to, x};
     for (size_t i = 0; i < LENGTH(ends); i++) {
         const double at = ends[i];

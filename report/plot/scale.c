@@ -105,6 +105,8 @@ void extent_add(extent *e, double value)
     e->has_zero |= value == 0;
     if (!(value > 0 && isfinite(value)))
         return;
+    value =
+        fmin(fmax(value, 1e-30), 1e30); /* the ends of an axis, and their ratio, must be finite */
     e->min = e->max != 0 ? fmin(e->min, value) : value;
     e->max = fmax(e->max, value);
 }
