@@ -74,8 +74,8 @@ static void choose_width(frame *f, layout *l)
     const size_t fitting =
         f->for_paper ? (size_t)fmax(1, (given - beside - USUAL_LEFT) / (NARROW_WIDTH + PANEL_GAP))
                      : 3;
-    const size_t rows = MAX(divide_up(c->panel_count, fitting), 1U);
-    l->columns = divide_up(c->panel_count, rows);
+    const size_t rows = 1 + (c->panel_count - 1) / fitting;
+    l->columns = 1 + (c->panel_count - 1) / rows;
     const double panels = SCREEN_WIDTH * (1 + 0.4 * (double)(l->columns - 1));
     const double heading =
         fmax(text_ems(l->title.text.text) * l->title.size, text_ems(l->subtitle.text.text));
