@@ -59,6 +59,7 @@ fo_status select_each_collective(const results *r, results_visitor *visit, void 
 typedef struct condition {
     size_t key;           /* its place among the keys */
     const column *column; /* NULL for a cost or a parameter */
+    bool is_whole_text;   /* the value does not also stand for its variants with a colon */
     bool repeats_key;     /* of an earlier condition */
     axis parameter;
     const char *value;
@@ -91,7 +92,7 @@ static bool holds(const condition *c, const result_row *row)
         const char *const text = column_text(c->column, row);
         char stem[256] = "";
         text_append(stem, sizeof stem, "%.*s", (int)strcspn(text, ":"), text);
-        return names_equal(text, c->value) || names_equal(stem, c->value);
+        return names_equal(text, c->value) || (!c->is_whole_text && names_equal(stem, c->value));
     }
     double value;
     return !number_in(c, row, &value) ||
@@ -163,6 +164,9 @@ static fo_status read_condition(const results *r, query *q, size_t index, fo_err
     if (c->column && c->column->traits & COLUMN_OUTCOME)
         return FAIL(error, FO_BAD_INPUT, "%s is an outcome; select by the point, as in pes=16",
                     key);
+    /* Or nothing could select parallella without parallella:8x8. */
+    for (size_t i = 0; names_equal(key, "topology") && i < r->count && !c->is_whole_text; i++)
+        c->is_whole_text = names_equal(r->rows[i].topology, c->value);
     const range_step step =
         names_equal(key, "bytes") || names_equal(key, "segment") ? RANGE_DOUBLES : RANGE_COUNTS;
     if (c->parameter.kind == AXIS_COST)

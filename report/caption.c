@@ -107,6 +107,10 @@ caption caption_setting(const families *all, const family *f)
         CAPTION_ADD(c, "...");
     if (all->axis.kind != AXIS_SKEW)
         add_item(&c, "skew ", row->skew, LONGEST_SHARES);
+    else /* the first point may have no skew */
+        add_item(&c, "late PEs ",
+                 axis_late_pes(f->curves->points[f->curves->count - 1].row->skew).text,
+                 LONGEST_SHARES);
     add_item(&c, "", axis_other_costs(all->axis, row).text, -1);
     if (row->in_place)
         add_item(&c, "", "in place", -1);

@@ -56,7 +56,8 @@ caption panels_fixed_word(const panel_groups *groups, const family *f, size_t wh
 typedef struct survey {
     size_t topologies;     /* up to one more than there can be panels */
     bool differ_otherwise; /* the machines do */
-    bool has_sets_within;  /* some topology has several sets of PEs */
+    bool has_two_sources;
+    bool has_sets_within; /* some topology has several sets of PEs */
 } survey;
 
 static survey survey_rows(const results *r)
@@ -73,12 +74,14 @@ static survey survey_rows(const results *r)
         s.has_sets_within |= row->pes != firsts[i]->pes || strcmp(row->set, firsts[i]->set) != 0;
         s.differ_otherwise |= strcmp(row->backend, r->rows->backend) != 0 ||
                               strcmp(row->transport, r->rows->transport) != 0 ||
-                              strcmp(row->source, r->rows->source) != 0;
+                              strcmp(row->source, firsts[i]->source) != 0;
+        s.has_two_sources |= strcmp(row->source, r->rows->source) != 0;
     }
     return s;
 }
 
-/* Unless a figure is asked for, each PE count keeps its own file, whose name scripts may know. */
+/* Unless a figure is asked for, each PE count keeps its own file, whose name scripts may know,
+ * and several results are overlaid. */
 static panel_choice choose_panels(const results *r, axis along, const plot_options *options,
                                   unsigned *varying)
 {
@@ -87,7 +90,7 @@ static panel_choice choose_panels(const results *r, axis along, const plot_optio
     const bool is_figure = choice || options->width_pt > 0 || options->speedup_over;
     if (choice == PANELS_AUTO)
         choice = along.kind != AXIS_PES && s.topologies > 1 && s.topologies <= PLOT_MAX_PANELS &&
-                         !s.differ_otherwise
+                         !s.differ_otherwise && (is_figure || !s.has_two_sources)
                      ? PANELS_BY_MACHINE
                      : PANELS_NONE;
     const bool joins_sizes = choice == PANELS_BY_MACHINE && is_figure && !s.has_sets_within;

@@ -196,12 +196,17 @@ fo_status jobs_run(const worker_pool *pool, fo_error *error)
                               MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return FAIL_MEMORY(error);
+    /* An inherited SIG_IGN would discard a worker's exit status, and let its PID be reused. */
+    struct sigaction inherited;
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited);
+    fflush(NULL); /* or a worker could write our buffers a second time */
     worker *const workers = allocate(pool->count, sizeof *workers);
     const fo_status status =
         workers ? start_and_receive(pool, workers, shared, error) : FAIL_MEMORY(error);
     for (size_t i = 0; workers && i < pool->count; i++)
         end_worker(&workers[i]);
     free(workers);
+    sigaction(SIGCHLD, &inherited, NULL);
     munmap(shared, sizeof(_Atomic size_t));
     return status;
 }

@@ -30,6 +30,8 @@ static void sets_expand_on_each_topology(void **state)
     /* A side of n has (n + 2) (n + 1) n / 6 places in all its intervals. */
     assert_int_equal(r->count, 20 * 20 + 4 * 10);
     assert_string_equal(r->rows[399].set, "rect:4x4+0+0");
+    const char *const table = expect_exit(0, run_line("table out --where topology=mesh,pes=6")).out;
+    assert_holds(table, "mesh:2x3");
     const char *const listed =
         expect_exit(0, run_line("run --dry-run --topology parallella --sizes 8 --algorithms star "
                                 "--set rect:2..3x1+1+2..3,random:4:5..6"))
@@ -37,6 +39,16 @@ static void sets_expand_on_each_topology(void **state)
     assert_int_equal(count_lines(listed), 1 + 4 + 2);
     assert_holds(listed, "rect:3x1+1+3");
     assert_holds(listed, "random:4:6");
+}
+
+static void a_topology_is_selected_without_its_other_sizes(void **state)
+{
+    (void)state;
+    expect_exit(0,
+                run_line(RUN "--topology parallella,parallella:2x3 --sizes 8 --algorithms star"));
+    const char *const table = expect_exit(0, run_line("table out --where topology=parallella")).out;
+    assert_holds(table, "16 PEs");
+    assert_null(strstr(table, "2x3"));
 }
 
 static void cyclic_sets_deal_to_the_innermost_groups(void **state)
@@ -205,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_folder(sets_expand_on_each_topology),
+        test_in_folder(a_topology_is_selected_without_its_other_sizes),
         cmocka_unit_test(cyclic_sets_deal_to_the_innermost_groups),
         cmocka_unit_test(random_sets_are_uniform_and_distinct),
         test_in_folder(each_value_of_a_cost_gives_that_costs_time),
