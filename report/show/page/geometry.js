@@ -72,8 +72,7 @@ class Geometry {
             const aside = this.stroke, edge = this.tile / 2 + 1;
             const whole = nodes.slice(1).flatMap((node, i) => this.link(nodes[i], node, aside));
             const length = lengthOf(whole), cut = Math.min(edge, length / 3);
-            const backwards = leadingPart(whole, length - cut).reverse();
-            points = leadingPart(backwards, length - 2 * cut).reverse();
+            points = trailingPart(leadingPart(whole, length - cut), length - 2 * cut);
             this.routes.set(nodes, points);
         }
         return points;
@@ -142,4 +141,12 @@ function leadingPart(points, length) {
         left -= piece;
     }
     return part;
+}
+
+/**
+ * @param {Point[]} points
+ * @param {number} length
+ */
+function trailingPart(points, length) {
+    return leadingPart([...points].reverse(), length).reverse();
 }

@@ -3,6 +3,9 @@
 /* Any more would hide each other, and slow the frames. */
 const MAX_DRAWN_MESSAGES = 512;
 
+/* The pixels of length that all the arrows share, so that many arrows are short ones. */
+const MAX_ARROWS_LENGTH = 12000;
+
 class TopologyMap {
     /**
      * @param {HTMLCanvasElement} canvas
@@ -88,11 +91,13 @@ class TopologyMap {
      * The arrow moves at an even speed, from when the first byte leaves until the last one lands.
      * @param {Message} message
      * @param {number} time
+     * @param {number} maxLength
      */
-    drawMessage({route, leaves, lands, place, isCritical}, time) {
+    drawMessage({route, leaves, lands, place, isCritical}, time, maxLength) {
         const {surface, geometry} = this, {pen} = surface, whole = geometry.route(route);
         const share = lands > leaves ? (time - leaves) / (lands - leaves) : 1;
-        const part = leadingPart(whole, Math.max(share * lengthOf(whole), 0.1));
+        const covered = leadingPart(whole, Math.max(share * lengthOf(whole), 0.1));
+        const part = trailingPart(covered, maxLength);
         if (part.length < 2)
             return;
         const colour = place < 0 ? FAINT : `rgb(${dataColour(place)})`;
@@ -118,10 +123,10 @@ class TopologyMap {
         const every = Math.ceil(inFlight.length / MAX_DRAWN_MESSAGES);
         inFlight.forEach((message, i) => {
             if (i % every === 0 && !message.isCritical)
-                this.drawMessage(message, time);
+                this.drawMessage(message, time, MAX_ARROWS_LENGTH * every / inFlight.length);
         });
         for (const message of inFlight.filter(m => m.isCritical))
-            this.drawMessage(message, time);
+            this.drawMessage(message, time, Infinity);
         surface.copy(this.tiles);
         if (critical && !critical.message)
             surface.frame(this.boxOf(critical.step.pe, 1), CRITICAL, 2.5);

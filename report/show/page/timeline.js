@@ -119,12 +119,15 @@ class Timeline {
         for (const {step, lands, to: pe} of flights.length > MAX_DRAWN_FLIGHTS ? [] : flights)
             background.line([this.pointOf(step.end, step.pe), this.pointOf(lands, pe)], '#1c243070',
                             this.gap ? 0.8 : 0.3);
-        background.line(run.path.filter(({begin, end}) => begin <= to && end >= from).flatMap(
+        const path = run.path.filter(({begin, end}) => begin <= to && end >= from).flatMap(
             ({step, message, begin, end}) => [
                 this.pointOf(begin, step.pe),
                 this.pointOf(step.end, step.pe),
                 this.pointOf(end, message ? message.to : step.pe),
-            ]), CRITICAL, 2);
+            ]);
+        /* A path that crosses the rows again and again is thin, so as not to hide them. */
+        const rise = lengthOf(path.map(({y}) => ({x: 0, y})));
+        background.line(path, CRITICAL, clamp(40 * this.width / rise, 0.3, 2));
         for (const {pe, begin, end} of blamed) {
             const left = this.pointOf(begin, pe).x;
             const right = Math.min(this.pointOf(end, pe).x, AXIS_LEFT + this.width);
