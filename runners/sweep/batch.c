@@ -196,9 +196,10 @@ static fo_status store_from_worker(void *context, size_t point, const result_row
 /* One backend runs at a time, so that no worker disturbs a measurement. */
 static fo_status run_backends(batch *b, size_t job_count, fo_error *error)
 {
-    const numbers *const chosen = &b->sweep->config->backends;
-    for (size_t i = 0; i < chosen->count; i++) {
-        b->backend = backends[chosen->items[i]];
+    for (size_t i = 0; i < b->sweep->machine_count; i++) {
+        if (b->sweep->machines[i].backend == b->backend)
+            continue;
+        b->backend = b->sweep->machines[i].backend;
         const size_t left = b->sweep->point_count - store_finished_count(b->store);
         const worker_pool pool = {MIN(job_count, left), run_points, store_from_worker, b};
         if (left)

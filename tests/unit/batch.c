@@ -64,7 +64,7 @@ static fo_status run_scripted(struct script plan,
     scripted.launch = scripted_launch;
     s.machines->backend = &scripted;
     assert_ok(open(&s, &st, &error));
-    fo_status status = run_in_batches(&s, &st, &interrupted, &error);
+    fo_status status = run_in_batches(&s, 1, &st, &interrupted, &error);
     store_close(&st);
     sweep_close(&s);
     config_free(&c);
