@@ -74,9 +74,9 @@ static fo_status add_values(cost_sweep *s, const char *key, const char *text, st
     else if ((status = number_expand_reals(text, &values, error)) != FO_OK)
         error_locate(error, "%.80s", key);
     for (size_t i = 0; status == FO_OK && i < values.count; i++)
-        status = add_value(s, key, values.items[i], error);
-    if (status == FO_OK && !first->count && !strings_add(first, "%s", values.items[0]))
-        status = FAIL_MEMORY(error);
+        status = first->count || strings_add(first, "%s", values.items[i])
+                     ? add_value(s, key, values.items[i], error)
+                     : FAIL_MEMORY(error);
     strings_free(&values);
     return status;
 }
@@ -96,7 +96,8 @@ static fo_status take_member(cost_sweep *s, const char *key, const json_t *membe
         const char *const text = json_scalar(is_list ? json_array_get(member, i) : member, &buffer);
         status = add_values(s, key, text, &first, error);
     }
-    if (status == FO_OK && json_object_set_new(plain, key, json_string(first.items[0])))
+    if (status == FO_OK && first.count &&
+        json_object_set_new(plain, key, json_string(first.items[0])))
         status = FAIL_MEMORY(error);
     strings_free(&first);
     return status;

@@ -12,8 +12,8 @@ static void the_config_times_native_and_records_the_library(void **state)
     finished run = expect_exit(0, sweep_on(ON_LOOPBACK, "out", "--pes=2", "--sizes=8,4K",
                                            "--no-skips", "--transport=auto,two-sided",
                                            FANOUT_SOURCE "/configs/mpi-allreduce.json"));
-    assert_holds(run.out, "mpi, transport auto, cluster");
-    assert_holds(run.out, "mpi, transport two-sided, cluster");
+    assert_holds(run.out, "\ntransport auto\n");
+    assert_holds(run.out, "\ntransport two-sided\n");
     const results *r = rows_in("out");
     assert_int_equal(r->count, 2 * 2 * 5);
     json_t *described = described_in("out/run.json");
