@@ -240,7 +240,7 @@ static fo_status draw_at_random(int seed, pe_set *set, fo_error *error)
     for (int pe = 0; pe < pes; pe++)
         left[pe] = pe;
     uint64_t state = hash_mix((uint64_t)seed);
-    for (int position = 0; position < set->size; position++) {
+    for (int position = 0; position < set->size && position < pes; position++) {
         const int drawn = position + (int)random_below(&state, (uint64_t)(pes - position));
         set->members[position] = left[drawn];
         left[drawn] = left[position];
