@@ -9,13 +9,13 @@ function median(values, point, n,    i, j, v, sorted) {
     return sorted[int((n + 1) / 2)]
 }
 NF == 4 {
-    point = sprintf("%-10s %9s", $1, $2)
+    point = sprintf("%-20s %9s", $1, $2)
     if ((n = ++seen[point]) == 1) order[++points] = point
     group_of[point] = by_operation ? $1 ": " : ""
     their_us[point, n] = $3; our_us[point, n] = $4; ratio[point, n] = $3 / $4
 }
 END {
-    printf "%-10s %9s %12s %12s %9s\n", "", "bytes", theirs ", us", ours ", us", "speed-up"
+    printf "%-20s %9s %12s %12s %9s\n", "", "bytes", theirs ", us", ours ", us", "speed-up"
     for (i = 1; i <= points; i++) {
         p = order[i]; g = group_of[p]; r = median(ratio, p, seen[p])
         printf "%s %12.3f %12.3f %9.2f\n", p, median(their_us, p, seen[p]), median(our_us, p, seen[p]), r

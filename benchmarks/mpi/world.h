@@ -20,7 +20,7 @@ static inline void world_agree(pe_context *ctx, int64_t *values, size_t count)
     mpi_await(&pending, ctx->oversubscribed);
 }
 
-/* Makes the call through the drop-in, or straight to the library. */
+/* Makes a call of the first four collectives through the drop-in, or straight to the library. */
 static inline void world_call(const request *r, bool uses_dropin, const void *src, void *dst)
 {
     const int doubles = (int)(r->count * r->element_size / sizeof(double));
@@ -32,9 +32,6 @@ static inline void world_call(const request *r, bool uses_dropin, const void *sr
     else if (r->collective == FO_ALLREDUCE)
         (uses_dropin ? MPI_Allreduce : PMPI_Allreduce)(src, dst, doubles, MPI_DOUBLE, MPI_SUM,
                                                        MPI_COMM_WORLD);
-    else if (r->collective == FO_ALLGATHER)
-        (uses_dropin ? MPI_Allgather : PMPI_Allgather)(src, doubles, MPI_DOUBLE, dst, doubles,
-                                                       MPI_DOUBLE, MPI_COMM_WORLD);
     else
         (uses_dropin ? MPI_Barrier : PMPI_Barrier)(MPI_COMM_WORLD);
 }
