@@ -40,7 +40,9 @@ endforeach()
 if(KIND STREQUAL "mpi")
   # Whether there are large-count and Fortran forms depends on the MPI.
   set(routines MPI_Init MPI_Init_thread MPI_Finalize MPI_Bcast MPI_Reduce MPI_Allreduce MPI_Barrier
-      MPI_Allgather MPI_Comm_free MPI_Comm_disconnect)
+      MPI_Allgather MPI_Gather MPI_Scatter MPI_Alltoall MPI_Reduce_scatter_block MPI_Scan MPI_Exscan
+      MPI_Allgatherv MPI_Gatherv MPI_Scatterv MPI_Alltoallv MPI_Alltoallw MPI_Reduce_scatter
+      MPI_Comm_free MPI_Comm_disconnect)
   list(TRANSFORM routines PREPEND P OUTPUT_VARIABLE profiled)
   list(APPEND declared ${routines} ${profiled})
   string(REPLACE ";" "|" in_c "${routines}")

@@ -11,6 +11,7 @@ enum { MAX_CALL_COUNTS = 24 * COLLECTIVE_COUNT };
 
 typedef struct call_count {
     fo_collective collective; /* 0 for a note */
+    char routine[32];         /* empty for the collective's usual one */
     bool was_served;
     char text[200]; /* the algorithm, or why the call was passed on */
     _Atomic uint64_t calls;
@@ -18,6 +19,8 @@ typedef struct call_count {
 
 /* The count for these, which is made if it is new. One count stands for all that do not fit. */
 call_count *call_count_for(fo_collective collective, bool was_served, const char *text);
+call_count *call_count_for_routine(const char *routine, fo_collective collective, bool was_served,
+                                   const char *text);
 
 static inline void call_count_add(call_count *count, uint64_t calls)
 {

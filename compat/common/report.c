@@ -27,8 +27,8 @@ static void print_counts(const dropin_library *library, int size)
         for (const call_count *c = counts; c < counts + length; c++)
             if (c->collective == collective && c->calls)
                 fprintf(stderr, "fanout:   %-15s %12" PRIu64 " %s %s\n",
-                        library->routines[collective_index(collective)], (uint64_t)c->calls,
-                        c->was_served ? "served by" : "passed on:", c->text);
+                        *c->routine ? c->routine : library->routines[collective_index(collective)],
+                        (uint64_t)c->calls, c->was_served ? "served by" : "passed on:", c->text);
     for (const call_count *c = counts; c < counts + length; c++)
         if (!c->collective)
             fprintf(stderr, "fanout: note: %s\n", c->text);

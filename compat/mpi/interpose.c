@@ -2,12 +2,13 @@
 
 #include "base/memory.h"
 #include "compat/common/report.h"
+#include "compat/mpi/routines.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
 #include <stdio.h>
 
-enum { MAX_NAME = 48 };
+enum { MAX_NAME = 96 };
 
 bool interpose_has_tool;
 _Thread_local unsigned interpose_calls;
@@ -37,25 +38,31 @@ void *interpose_next_tool(const char *name, void *otherwise)
     return is_in_tool(next, name) ? next : otherwise;
 }
 
-bool interpose_find_tool(void)
+static bool tool_defines(const char *routine)
 {
-    static const char *const NAMES[] = {"Init",   "Init_thread", "Finalize", "Bcast",
-                                        "Reduce", "Allreduce",   "Barrier",  "Allgather"};
     static const struct {
         const char *suffix;
         bool is_fortran;
     } FORMS[] = {{"", false}, {"_c", false}, {"_", true}, {"_f08_", true}};
-    for (size_t i = 0; i < LENGTH(NAMES); i++)
-        for (size_t form = 0; form < LENGTH(FORMS); form++) {
-            char name[MAX_NAME / 2];
-            snprintf(name, sizeof name, "MPI_%s%s", NAMES[i], FORMS[form].suffix);
-            for (char *c = name; FORMS[form].is_fortran && *c; c++)
-                *c = (char)(isupper(*c) ? *c - 'A' + 'a' : *c);
-            if (is_in_tool(dlsym(RTLD_DEFAULT, name), name) ||
-                is_in_tool(dlsym(RTLD_NEXT, name), name))
-                return true;
-        }
+    for (size_t form = 0; form < LENGTH(FORMS); form++) {
+        char name[MAX_NAME / 2];
+        snprintf(name, sizeof name, "%s%s", routine, FORMS[form].suffix);
+        for (char *c = name; FORMS[form].is_fortran && *c; c++)
+            *c = (char)(isupper(*c) ? *c - 'A' + 'a' : *c);
+        if (is_in_tool(dlsym(RTLD_DEFAULT, name), name) || is_in_tool(dlsym(RTLD_NEXT, name), name))
+            return true;
+    }
     return false;
+}
+
+bool interpose_find_tool(void)
+{
+    for (size_t i = 0; i < ROUTINE_COUNT; i++)
+        for (size_t form = 0; form < CALL_FORMS; form++)
+            if (tool_defines(ROUTINES[i].names[form]))
+                return true;
+    return tool_defines("MPI_Init") || tool_defines("MPI_Init_thread") ||
+           tool_defines("MPI_Finalize");
 }
 
 void interpose_warn_of_bypass(const char *routine)

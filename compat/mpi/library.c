@@ -6,6 +6,7 @@
 #include "compat/mpi/datatypes.h"
 #include "compat/mpi/handshake.h"
 #include "compat/mpi/placement.h"
+#include "compat/mpi/routines.h"
 #include "engine/mpi/abort.h"
 #include "engine/mpi/transport.h"
 
@@ -15,8 +16,7 @@
 
 library_state library;
 
-static const dropin_library MPI_DROPIN = {
-    true, "ranks", {"MPI_Bcast", "MPI_Reduce", "MPI_Allreduce", "MPI_Barrier", "MPI_Allgather"}};
+static const dropin_library MPI_DROPIN = {true, "ranks", {EVEN_ROUTINES(ROUTINE_NAME)}};
 
 void library_abort(const char *routine, const fo_error *error)
 {
