@@ -41,7 +41,7 @@ fo_status autotuner_open(planner *p, endpoint *e, autotuner **opened, fo_error *
     TRY(planner_selection_key(p, key, &tuner->group, error));
     selection_key own = tuner->group;
     own.has_native = false;
-    TRY(planner_lower(p, tuning_built_in(p->policy->table, &own), &agreement, error));
+    TRY(planner_lower(p, &own, tuning_built_in(p->policy->table, &own), &agreement, error));
     const fo_status status = coll_init(&tuner->agreement, agreement.program, e, error);
     program_release(agreement.program);
     return status;

@@ -18,18 +18,25 @@ static void evict(planner *p, plan *old)
 
 fo_status planner_selection_key(planner *p, const plan_key *key, selection_key *s, fo_error *error)
 {
-    *s = (selection_key){key->collective, p->set->size,      plan_key_bytes(key),
-                         p->spans_hosts,  p->oversubscribed, .has_native = p->has_native};
+    *s = (selection_key){key->collective,
+                         p->set->size,
+                         plan_key_bytes(key),
+                         p->spans_hosts,
+                         p->oversubscribed,
+                         .has_native = p->has_native,
+                         .keeps_order = key->op && !key->op->commutative};
     return p->spans_hosts
                ? network_choose(p->set, &p->network, s->collective, s->bytes, &s->network, error)
                : FO_OK;
 }
 
-fo_status planner_lower(const planner *p, const algorithm *a, plan *made, fo_error *error)
+fo_status planner_lower(const planner *p, const selection_key *selection, const algorithm *a,
+                        plan *made, fo_error *error)
 {
     const plan_key *const key = &made->key;
     const request r = {key->collective, p->set, key->root, key->count,
                        .element_size = key->op ? key->op->element_size : 1};
+    TRY(tuning_check_order(p->policy->table, selection, a, &r, error));
     schedule s;
     TRY(algorithm_record_for(a, &r, p->pe, &s, error));
     const fo_status status =
@@ -52,7 +59,7 @@ static fo_status make(planner *p, plan *made, uint32_t candidate, fo_error *erro
                          : forced || asks_native ? forced
                                                  : tuning_choose(policy->table, &s);
     fo_status status = FO_OK;
-    while (a && (status = planner_lower(p, a, made, error)) == FO_UNSUPPORTED) {
+    while (a && (status = planner_lower(p, &s, a, made, error)) == FO_UNSUPPORTED) {
         if (p->pe == 0)
             policy->on_fallback(a, error);
         a = a == forced ? tuning_choose(policy->table, &s) : tuning_built_in(policy->table, &s);
@@ -83,8 +90,10 @@ fo_status planner_add(planner *p, const plan_key *key, plan **found, fo_error *e
         way++;
     *found = &ways[way < PLAN_WAYS ? way : p->evictions++ % PLAN_WAYS];
     evict(p, *found);
-    /* An empty call is not autotuned, unless the collective has no data at all. */
+    /* An empty call is not autotuned, unless the collective has no data at all. Nor is one
+     * whose operator is not commutative, which few candidates could serve. */
     const bool is_undecided = p->adaptive & key->collective && !key->candidate &&
+                              (!key->op || key->op->commutative) &&
                               (key->count || !collective_has_data(key->collective));
     **found = (plan){plan_key_tag(key), *key, .calls_left = &(*found)->own_calls_left,
                      .own_calls_left = !is_undecided};

@@ -14,7 +14,7 @@ typedef struct plan_key {
     bool in_place;
     uint32_t candidate; /* NO_CANDIDATE unless `adaptive` is timing the call */
     size_t count;
-    const fo_op *op; /* a built-in; NULL unless it reduces */
+    const fo_op *op; /* it must outlast the planner; NULL unless it reduces */
 } plan_key;
 
 static inline uint64_t plan_key_bytes(const plan_key *key)
@@ -98,7 +98,8 @@ fo_status planner_settle(planner *p, plan *undecided, uint32_t winner, uint32_t 
 fo_status planner_selection_key(planner *p, const plan_key *key, selection_key *s, fo_error *error);
 
 /* Makes the program for the plan's key, outside the cache. */
-fo_status planner_lower(const planner *p, const algorithm *a, plan *made, fo_error *error);
+fo_status planner_lower(const planner *p, const selection_key *selection, const algorithm *a,
+                        plan *made, fo_error *error);
 
 /* It can be used again. */
 void planner_free(planner *p);

@@ -2,11 +2,15 @@
 
 #include "base/memory.h"
 #include "core/collective.h"
+#include "core/verify.h"
 
 #include <stdlib.h>
 
 /* The numbers of the defaults come first, then these, and then those of the user's rules. */
 enum { FIRST_GIVEN = RULE_NUMBERS + NETWORK_CHOICES };
+
+/* Every PE verifies for itself, within a call. */
+enum { MAX_CHECKED_STEPS = 1 << 20 };
 
 struct tuning {
     rule_algorithms defaults;
@@ -41,7 +45,8 @@ void rule_algorithms_close(rule_algorithms *opened)
 bool rule_fits(const algorithm_rule *r, const selection_key *s)
 {
     return (!r->only_oversubscribed || s->oversubscribed) &&
-           (!r->only_between_hosts || s->spans_hosts) && (!r->max_pes || s->pes <= r->max_pes) &&
+           (!r->only_between_hosts || s->spans_hosts) &&
+           (!r->only_commutative || !s->keeps_order) && (!r->max_pes || s->pes <= r->max_pes) &&
            s->bytes >= r->min_bytes && (!r->max_bytes || s->bytes <= r->max_bytes);
 }
 
@@ -74,13 +79,38 @@ void tuning_close(tuning *t)
 
 const algorithm *tuning_built_in(const tuning *t, const selection_key *s)
 {
-    if (s->spans_hosts && (s->network != CHOOSE_NEITHER || s->has_native))
-        return t->by_network[s->network];
+    const network_choice network = s->keeps_order ? CHOOSE_NEITHER : s->network;
+    if (s->spans_hosts && (network != CHOOSE_NEITHER || s->has_native))
+        return t->by_network[network];
     const algorithm_rule *const rules = rules_of(s->collective, false);
     size_t i = 0;
     while (rules[i + 1].spec && !rule_fits(&rules[i], s))
         i++;
     return t->defaults.items[rule_number(s->collective, i)];
+}
+
+fo_status tuning_check_order(const tuning *t, const selection_key *s, const algorithm *a,
+                             const request *r, fo_error *error)
+{
+    if (!s->keeps_order || a == tuning_built_in(t, s))
+        return FO_OK;
+    const char *const label = algorithm_label(a, r->collective);
+    if (algorithm_estimate_steps(a, r) > MAX_CHECKED_STEPS)
+        return FAIL(error, FO_UNSUPPORTED,
+                    "%s has too many steps here to check that it keeps the operands in rank order, "
+                    "and the operator is not commutative",
+                    label);
+    schedule whole;
+    fo_verdict v;
+    TRY(algorithm_record(a, r, &whole, error));
+    const fo_status status = schedule_verify(&whole, &v, error);
+    schedule_free(&whole);
+    return status != FO_OK || v.in_order
+               ? status
+               : FAIL(error, FO_UNSUPPORTED,
+                      "%s takes the operands out of rank order here, and the operator is not "
+                      "commutative",
+                      label);
 }
 
 const tuning_rule *tuning_rule_for(const tuning *t, const selection_key *s)

@@ -15,6 +15,7 @@ typedef struct selection_key {
     bool oversubscribed;    /* PEs outnumber cores */
     bool has_native;        /* an MPI library could serve the call */
     network_choice network; /* for these bytes */
+    bool keeps_order;       /* the operator is not commutative */
 } selection_key;
 
 bool rule_fits(const algorithm_rule *r, const selection_key *s);
@@ -51,8 +52,13 @@ const algorithm *tuning_choose(const tuning *t, const selection_key *s);
 /* The rule of the user's table that applies, or NULL. */
 const tuning_rule *tuning_rule_for(const tuning *t, const selection_key *s);
 
-/* The built-in choice, which serves every call. */
+/* The built-in choice, which serves every call, and keeps the order if it is to. */
 const algorithm *tuning_built_in(const tuning *t, const selection_key *s);
+
+/* FO_UNSUPPORTED, alike on every PE, if the order is to be kept and `a` is not known to keep it.
+ * This verifies the whole schedule, unless `a` is the built-in choice. */
+fo_status tuning_check_order(const tuning *t, const selection_key *s, const algorithm *a,
+                             const request *r, fo_error *error);
 
 /* The smallest size above that of `s` at which a table's choice may change, or UINT64_MAX. */
 uint64_t tuning_next_change(const tuning *t, const selection_key *s);

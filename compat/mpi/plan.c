@@ -7,8 +7,6 @@
 #include "compat/mpi/library.h"
 #include "compat/mpi/members.h"
 #include "core/collective.h"
-#include "core/registry.h"
-#include "core/verify.h"
 #include "engine/mpi/transport.h"
 #include "engine/task.h"
 #include "ops/op.h"
@@ -16,8 +14,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-static const char KEEPS_ORDER[] = "in-order-binary";
 
 struct fo_mpi_plan {
     coll_task task;
@@ -95,32 +91,18 @@ static fo_status check_all_alike(const plan_builder *d, fo_error *error)
     return status;
 }
 
-static fo_status record(const plan_builder *d, const algorithm *a, schedule *s, fo_error *error)
-{
-    const fo_mpi_call *const c = d->call;
-    const request r = {c->collective, &d->members.set, c->root, c->count,
-                       .element_size = element_size_of(c)};
-    fo_verdict v;
-    if (!c->op || c->op->commutative)
-        return algorithm_record_for(a, &r, d->members.rank, s, error);
-    TRY(algorithm_record(a, &r, s, error));
-    TRY(schedule_verify(s, &v, error));
-    return v.in_order ? FO_OK
-                      : FAIL(error, FO_UNSUPPORTED,
-                             "%s takes the operands out of rank order here, and the operator is "
-                             "not commutative; use auto",
-                             algorithm_label(a, c->collective));
-}
-
-static fo_status lower(const plan_builder *d, const algorithm *a, fo_error *error)
+static fo_status lower(const plan_builder *d, const selection_key *selection, const algorithm *a,
+                       fo_error *error)
 {
     const fo_mpi_call *const c = d->call;
     const int rank = d->members.rank;
+    const request r = {c->collective, &d->members.set, c->root, c->count,
+                       .element_size = element_size_of(c)};
     schedule s;
-    fo_status status = record(d, a, &s, error);
-    if (status == FO_OK)
-        status = program_lower(&s, rank, (lowering_options){c->op, c->in_place, NULL},
-                               &d->plan->program, error);
+    TRY(tuning_check_order(library.settings.policy.table, selection, a, &r, error));
+    TRY(algorithm_record_for(a, &r, rank, &s, error));
+    const fo_status status = program_lower(&s, rank, (lowering_options){c->op, c->in_place, NULL},
+                                           &d->plan->program, error);
     schedule_free(&s);
     TRY(status);
     TRY(coll_init(&d->plan->task, d->plan->program, &d->plan->mpi.endpoint, error));
@@ -128,39 +110,23 @@ static fo_status lower(const plan_builder *d, const algorithm *a, fo_error *erro
     return d->plan->algorithm ? FO_OK : FAIL_MEMORY(error);
 }
 
-static fo_status lower_named(plan_builder *d, const char *name, fo_error *error)
-{
-    algorithm_close(d->named);
-    TRY(algorithm_open(name, NULL, &d->named, error));
-    return lower(d, d->named, error);
-}
-
-/* The first that serves, of the table's choice, the built-in one, a tree that keeps any order, and
- * the collective's other algorithms. */
-static fo_status lower_auto(plan_builder *d, fo_error *error)
+/* The named algorithm. For `auto` it is the table's choice if that serves, or else the built-in. */
+static fo_status choose_and_lower(const plan_builder *d, fo_error *error)
 {
     const tuning *const table = library.settings.policy.table;
     selection_key s = {.collective = d->call->collective,
                        .pes = d->members.size,
                        .bytes = d->call->count * element_size_of(d->call),
                        .spans_hosts = d->members.spans_hosts,
-                       .oversubscribed = d->members.oversubscribed};
+                       .oversubscribed = d->members.oversubscribed,
+                       .keeps_order = d->call->op && !d->call->op->commutative};
+    if (d->named)
+        return lower(d, &s, d->named, error);
     if (s.spans_hosts)
         TRY(network_choose(&d->members.set, &(network_summary){0}, s.collective, s.bytes,
                            &s.network, error));
-    const algorithm *const chosen = tuning_choose(table, &s), *const built_in =
-                                                                  tuning_built_in(table, &s);
-    fo_status status = lower(d, chosen, error);
-    if (status == FO_UNSUPPORTED && built_in != chosen)
-        status = lower(d, built_in, error);
-    if (status == FO_UNSUPPORTED)
-        status = lower_named(d, KEEPS_ORDER, error);
-    for (const fo_algorithm *const *a = built_in_algorithm; status == FO_UNSUPPORTED && *a; a++)
-        if (descriptor_collectives(*a) & s.collective)
-            status = lower_named(d, (*a)->name, error);
-    if (status == FO_UNSUPPORTED)
-        error_locate(error, "no built-in algorithm serves this %s", collective_name(s.collective));
-    return status;
+    const fo_status status = lower(d, &s, tuning_choose(table, &s), error);
+    return status == FO_UNSUPPORTED ? lower(d, &s, tuning_built_in(table, &s), error) : status;
 }
 
 static fo_status make(plan_builder *d, bool has_pointers, fo_error *error)
@@ -180,7 +146,7 @@ static fo_status make(plan_builder *d, bool has_pointers, fo_error *error)
     if (agreed != FO_OK || status != FO_OK)
         return agreed != FO_OK ? agreed : status;
     TRY(mpi_agree(d->comm, check_all_alike(d, error), error));
-    TRY(mpi_agree(d->comm, d->named ? lower(d, d->named, error) : lower_auto(d, error), error));
+    TRY(mpi_agree(d->comm, choose_and_lower(d, error), error));
     TRY(mpi_endpoint_open(d->comm, d->members.locations, true, &d->plan->mpi, error));
     d->plan->is_connected = true;
     return FO_OK;

@@ -9,7 +9,9 @@ static double bus_factor(int pes)
 static const algorithm_rule DEFAULTS[] = {
     {"star", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10},
     {"recursive-doubling", .max_bytes = 16 << 10},
-    {.spec = "rabenseifner"},
+    {"rabenseifner", .only_commutative = true},
+    {"recursive-doubling", .max_pes = 4},
+    {.spec = "in-order-binary"},
     {.spec = NULL},
 };
 

@@ -4,8 +4,9 @@
 static const algorithm_rule DEFAULTS[] = {
     {"star", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10},
     {"binomial", .max_pes = 2},
-    {"binomial", .max_bytes = 32 << 10},
-    {.spec = "rabenseifner"},
+    {"binomial", .only_commutative = true, .max_bytes = 32 << 10},
+    {"rabenseifner", .only_commutative = true},
+    {.spec = "in-order-binary"},
     {.spec = NULL},
 };
 

@@ -8,9 +8,10 @@ static element_source source_of(const request *r, int pe, size_t element)
 
 /* All three send P-1 blocks. Pairwise forwards none, and circulant has the fewest messages. */
 static const algorithm_rule DEFAULTS[] = {
-    {"pairwise", .max_pes = 4},
-    {"circulant", .max_bytes = 64 << 10},
-    {.spec = "ring"},
+    {"pairwise", .only_commutative = true, .max_pes = 4},
+    {"circulant", .only_commutative = true, .max_bytes = 64 << 10},
+    {"ring", .only_commutative = true},
+    {.spec = "noncommutative"},
     {.spec = NULL},
 };
 

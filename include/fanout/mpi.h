@@ -40,7 +40,7 @@ typedef struct fo_mpi_call {
  * same status and message, and on failure a NULL plan:
  *   FO_BAD_INPUT    a field is invalid, or differs between ranks
  *   FO_UNSUPPORTED  the algorithm cannot serve the call, or would take the operands of a
- *                   non-commutative operator out of rank order; "auto" tries every built-in one
+ *                   non-commutative operator out of rank order; never for "auto"
  *   FO_WRONG        a file's schedule is invalid or incorrect
  *   FO_TOO_LARGE    out of memory
  *   FO_FAILED       memory cannot be shared, or libfanout-mpi's MPI_Init was not called */
