@@ -78,7 +78,8 @@ static inline void combine(const coll_task *t, void *to, const void *left, const
                            size_t bytes)
 {
     const fo_op *const op = t->program->op;
-    op->function(to, left, right, bytes / op->element_size, op->context);
+    op->function(to, left, right, bytes / op->element_size,
+                 op->context ? op->context : t->op_context);
 }
 
 /* Does what a receive does with `bytes` of its message, from `offset` on. */

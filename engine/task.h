@@ -57,6 +57,10 @@ typedef struct coll_task {
     program *retained;
     uint32_t starts[MAX_SHARED_PIECES];
     mismatch mismatch;
+
+    /* For an operator without a context of its own, so that one program can serve many functions.
+     * The caller sets it before the start. */
+    void *op_context;
 } coll_task;
 
 /* Makes a task that is not running ready to run `p` on `e`, any number of times. It keeps a
