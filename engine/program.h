@@ -61,7 +61,7 @@ typedef struct channel {
 } channel;
 
 typedef struct program {
-    unsigned references;
+    _Atomic unsigned references;
     uint32_t length;
     action *actions;
     channel *channels;
@@ -84,7 +84,6 @@ typedef struct lowering_options {
 fo_status program_lower(const schedule *s, int pe, lowering_options options, program **lowered,
                         fo_error *error);
 
-/* The count of references is not atomic: a program belongs to one thread at a time. */
 static inline program *program_retain(program *p)
 {
     p->references++;

@@ -25,31 +25,35 @@ extern _Thread_local unsigned interpose_calls __attribute__((tls_model("initial-
 
 void interpose_warn_of_bypass(const char *routine);
 
+/* Like PMPI, for a whole name, which may be an extension's. */
+#define LIBRARY_ROUTINE(name) ((__typeof__(name) *)CACHED(pmpi_function(#name)))
+
 #define NEXT_TOOL_OR(function, name)                                                               \
     ((__typeof__(function) *)CACHED(interpose_next_tool(name, function)))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses */
 /* Defines MPI_name and PMPI_name. `function` is the drop-in's version of the routine. */
-#define INTERPOSE(name, function, parameters, arguments)                                           \
+#define INTERPOSE(name, ...) INTERPOSE_NAME(MPI_##name, __VA_ARGS__)
+#define INTERPOSE_NAME(name, function, parameters, arguments)                                      \
     static __attribute__((cold, noinline)) int through_tool_##name parameters                      \
     {                                                                                              \
-        __typeof__(function) *const next = NEXT_TOOL_OR(function, "MPI_" #name);                   \
+        __typeof__(function) *const next = NEXT_TOOL_OR(function, #name);                          \
         const unsigned calls_before = interpose_calls;                                             \
         const int result = next arguments;                                                         \
         if (next != (function) && interpose_calls == calls_before)                                 \
-            interpose_warn_of_bypass("MPI_" #name);                                                \
+            interpose_warn_of_bypass(#name);                                                       \
         return result;                                                                             \
     }                                                                                              \
                                                                                                    \
-    INTERPOSED int MPI_##name parameters                                                           \
+    INTERPOSED int name parameters                                                                 \
     {                                                                                              \
         return interpose_has_tool ? through_tool_##name arguments : function arguments;            \
     }                                                                                              \
                                                                                                    \
-    INTERPOSED int PMPI_##name parameters                                                          \
+    INTERPOSED int P##name parameters                                                              \
     {                                                                                              \
         interpose_calls++;                                                                         \
-        return interpose_has_tool ? function arguments : PMPI(name) arguments;                     \
+        return interpose_has_tool ? function arguments : LIBRARY_ROUTINE(P##name) arguments;       \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -73,10 +73,15 @@ static bool probe(transport_ops *t, int rank)
 /* A probe that finds a message makes no progress, so this communicator never has one. */
 static MPI_Comm unused;
 
+void mpi_transport_progress(void)
+{
+    PMPI(Iprobe)(MPI_ANY_SOURCE, MPI_ANY_TAG, unused, &(int){0}, MPI_STATUS_IGNORE);
+}
+
 static void progress(transport_ops *t)
 {
     (void)t;
-    PMPI(Iprobe)(MPI_ANY_SOURCE, MPI_ANY_TAG, unused, &(int){0}, MPI_STATUS_IGNORE);
+    mpi_transport_progress();
 }
 
 void mpi_transport_start(void)

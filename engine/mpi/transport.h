@@ -21,6 +21,9 @@ typedef struct mpi_endpoint {
 void mpi_transport_start(void);
 void mpi_transport_end(void);
 
+/* Lets the library advance the program's own messages. */
+void mpi_transport_progress(void);
+
 /* Collective, with the same result on every rank. `locations` is by rank in `comm`. Unless it
  * `shares` memory, every message is two-sided. `m` must stay where it is. On failure there is
  * nothing to close. */
