@@ -7,9 +7,15 @@
 
 #include <string.h>
 
+/* Either end may decline a direct copy, and that one message then goes through the pool. */
+enum { DIRECT_UNSTARTED, DIRECT_OFFERED, DIRECT_WRITTEN, DIRECT_DECLINED };
+
 /* Takes the current action, a send, as far as it can go. True once it is done. */
 bool direct_send(coll_task *t, const action *a, peer *to);
 bool remote_send(coll_task *t, const action *a);
+
+/* A copy that has a `source` or a `target`. */
+void copy_packed(const coll_task *t, const action *a);
 
 /* Handles the slot `s` of a direct copy. False if the message has nowhere to go yet. */
 bool direct_receive(coll_task *t, recv_queue *q, const slot *s, bool may_buffer);
@@ -44,6 +50,11 @@ static inline bool may_receive_from(const coll_task *t, const peer *p)
 static inline unsigned char *at(const coll_task *t, address a, size_t offset)
 {
     return t->base[a.area] + a.offset + offset;
+}
+
+static inline envelope envelope_of(const coll_task *t, const action *a)
+{
+    return (envelope){a->envelope_length, t->envelope.call};
 }
 
 static inline bool has_buffered(const recv_queue *q)
@@ -91,6 +102,8 @@ static inline void apply(const coll_task *t, const action *a, const unsigned cha
         combine(t, to, data, at(t, a->right, offset), bytes);
     else if (a->kind == RECEIVE_RIGHT)
         combine(t, to, at(t, a->left, offset), data, bytes);
+    else if (a->target)
+        a->target->unpack(a->target, a->to.offset + offset, data, bytes);
     else if (to != data)
         memcpy(to, data, bytes);
 }

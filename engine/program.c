@@ -23,6 +23,11 @@ static void cut_into_pieces(action *a, size_t element_size)
     a->piece_bytes = (uint32_t)(a->slots ? per_slot : pooled);
 }
 
+static uint32_t envelope_length_of(uint64_t bytes)
+{
+    return (uint32_t)bytes | (bytes >= INEXACT_LENGTH ? INEXACT_LENGTH : 0);
+}
+
 /* The whole message must stay in the pool until its last reader has been told of it. */
 static bool can_share_pieces(const action *a, const action *next)
 {
@@ -50,8 +55,6 @@ static void optimise(program *p, const schedule *s, int pe, lowering_options opt
     if (r->element_size <= MAX_PIECE_BYTES)
         fuse_combines(p);
     const uint64_t block_bytes = (uint64_t)r->count * r->element_size;
-    p->envelope_length =
-        (uint32_t)block_bytes | (block_bytes >= INEXACT_LENGTH ? INEXACT_LENGTH : 0);
     p->shadow_offset = round_up(s->scratch[pe] * r->element_size, LINE_BYTES);
     p->scratch_bytes =
         p->shadow_offset + round_up(apply_layout(p, r, pe, options.in_place), LINE_BYTES);
@@ -62,6 +65,7 @@ static void optimise(program *p, const schedule *s, int pe, lowering_options opt
         p->channels[i].peer = options.peer_names[p->channels[i].peer];
     for (action *a = p->actions; a < p->actions + p->length; a++) {
         cut_into_pieces(a, r->element_size);
+        a->envelope_length = envelope_length_of(block_bytes);
         a->is_direct = !collective_reduces(r->collective) && a->bytes >= MIN_DIRECT_BYTES;
         a->is_repeated = a + 1 < p->actions + p->length && can_share_pieces(a, a + 1);
         if (a->kind == SEND || action_receives(a))

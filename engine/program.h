@@ -32,11 +32,23 @@ typedef enum action_kind {
     COMBINE        /* to = left op right */
 } action_kind;
 
+/* Data that is not dense in memory. Offsets count the bytes of its packed form. */
+typedef struct packer {
+    void (*pack)(const struct packer *p, size_t offset, void *to, size_t bytes);
+    void (*unpack)(const struct packer *p, size_t offset, const void *from, size_t bytes);
+} packer;
+
 typedef struct action {
     action_kind kind;
     int peer;
     size_t bytes; /* 0 for a bare signal */
     address to, left, right;
+
+    /* If not NULL, they stand for the areas of `left` and `to`, and pack straight into and out of
+     * shared memory. They serve only sends, plain receives and copies, with no remote peers. */
+    const packer *source, *target;
+
+    uint32_t envelope_length; /* which both ends of a message must have alike */
 
     /* In shared memory a message travels in pieces, which both ends derive from its size. */
     uint32_t piece_bytes;
@@ -66,7 +78,6 @@ typedef struct program {
     action *actions;
     channel *channels;
     uint32_t channel_count;
-    uint32_t envelope_length;
     const fo_op *op;
     size_t shadow_offset; /* in the scratch, after tmp */
     size_t scratch_bytes;

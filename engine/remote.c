@@ -57,7 +57,7 @@ bool remote_send(coll_task *t, const action *a)
         return false;
     t->send_requests++;
     transport->send(transport, number, a->peer, a->bytes ? at(t, a->left, 0) : NULL, a->bytes,
-                    t->envelope);
+                    envelope_of(t, a));
     return true;
 }
 
@@ -79,7 +79,7 @@ static bool post_receive(coll_task *t, recv_queue *q, request_kind kind)
         return false;
     q->unposted = a->next_receive;
     transport->receive(transport, number, a->peer, a->bytes ? at(t, to, 0) : NULL, a->bytes,
-                       t->envelope);
+                       envelope_of(t, a));
     return true;
 }
 

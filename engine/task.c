@@ -52,7 +52,6 @@ static inline void start(coll_task *t, const void *src, void *dst)
         const queue_position first = {p->channels[i].first_receive, 0};
         t->queues[i] = (recv_queue){first, first, .unposted = first.action};
     }
-    t->envelope.length = p->envelope_length;
     t->envelope.call = e->next_call;
     e->next_call += e->numbers_calls;
     t->state = TASK_RUNNING;
@@ -105,7 +104,9 @@ static inline __attribute__((always_inline)) bool perform(coll_task *t, const ac
         return receive(t, a);
     if (is_being_sent(t, a->to, a->bytes))
         return false;
-    if (a->kind == COPY)
+    if (a->source || a->target)
+        copy_packed(t, a);
+    else if (a->kind == COPY)
         memcpy(at(t, a->to, 0), at(t, a->left, 0), a->bytes);
     else
         combine(t, at(t, a->to, 0), at(t, a->left, 0), at(t, a->right, 0), a->bytes);

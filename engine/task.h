@@ -22,6 +22,7 @@ typedef struct recv_queue {
     uint32_t unposted;    /* the first action for which the transport has no receive */
     bool is_copying;      /* a direct copy is under way */
     bool copies_in_place; /* into the action's `to` */
+    bool is_declined;     /* the direct copy of the next message */
 } recv_queue;
 
 typedef enum task_state { TASK_DONE, TASK_RUNNING, TASK_MISMATCHED } task_state;
@@ -39,7 +40,7 @@ typedef struct coll_task {
     endpoint *endpoint;
     struct coll_task *next;
     unsigned char *base[AREAS];
-    envelope envelope;
+    envelope envelope; /* its length is set only by a mismatch */
     task_state state;
     uint32_t current;    /* action */
     unsigned idle_polls; /* since that action last moved */

@@ -2,7 +2,8 @@
  *
  * The sender offers its address in a slot, and the receiver answers with its own. Each then copies
  * half. The sender's second slot says whether both could; containers and strict Yama settings can
- * forbid it. If not, the two use the pool from then on. */
+ * forbid it. If not, the two use the pool from then on. An end whose data is not dense, or is to be
+ * replaced as it is sent, gives the address 0, and then only that message goes through the pool. */
 #include "engine/messages.h"
 
 #include <sys/prctl.h>
@@ -68,33 +69,32 @@ static bool send_word(const coll_task *t, peer *to, uint64_t word)
     if (!s)
         return false;
     memcpy(s->payload, &word, sizeof word);
-    slot_publish(to, s, t->envelope);
+    slot_publish(to, s, envelope_of(t, &t->program->actions[t->current]));
     return true;
 }
 
-enum { UNSTARTED, OFFERED, WRITTEN };
-
 bool direct_send(coll_task *t, const action *a, peer *to)
 {
-    const unsigned char *const from = at(t, a->left, 0);
-    if (t->direct_phase == UNSTARTED) {
+    const unsigned char *const from = a->source ? NULL : at(t, a->left, 0);
+    if (t->direct_phase == DIRECT_UNSTARTED) {
         allow_peers(t->endpoint);
         if (!send_word(t, to, (uintptr_t)from))
             return false;
-        to->offers_made++;
-        t->direct_phase = OFFERED;
+        to->offers_made += from != NULL;
+        t->direct_phase = from ? DIRECT_OFFERED : DIRECT_DECLINED;
     }
-    if (t->direct_phase == OFFERED) {
+    if (t->direct_phase == DIRECT_OFFERED) {
         if (atomic_load_explicit(&to->out->answered, memory_order_acquire) != to->offers_made)
             return false;
-        t->has_written = write_to(to, to->out->target, from, senders_share(a->bytes));
-        t->direct_phase = WRITTEN;
+        const uint64_t target = to->out->target;
+        t->has_written = target && write_to(to, target, from, senders_share(a->bytes));
+        t->direct_phase = target ? DIRECT_WRITTEN : DIRECT_DECLINED;
     }
-    if (!peer_has_taken_all(to))
+    if (t->direct_phase == DIRECT_DECLINED || !peer_has_taken_all(to))
         return false;
     to->stages_out = !t->has_written || to->out->could_not_read;
     send_word(t, to, to->stages_out); /* the ring is empty, so it cannot fail */
-    t->direct_phase = UNSTARTED;
+    t->direct_phase = DIRECT_UNSTARTED;
     return !to->stages_out;
 }
 
@@ -105,7 +105,8 @@ static void answer(const coll_task *t, peer *from, unsigned char *target, uint64
     allow_peers(t->endpoint);
     from->in->target = (uintptr_t)target;
     atomic_fetch_add_explicit(&from->in->answered, 1, memory_order_release);
-    from->in->could_not_read = !read_from(from, target + share, source + share, bytes - share);
+    from->in->could_not_read =
+        target && !read_from(from, target + share, source + share, bytes - share);
 }
 
 bool direct_receive(coll_task *t, recv_queue *q, const slot *s, bool may_buffer)
@@ -118,6 +119,10 @@ bool direct_receive(coll_task *t, recv_queue *q, const slot *s, bool may_buffer)
         from->stages_in = word;
         if (!from->stages_in)
             note_received(q, a, a->bytes, q->copies_in_place);
+    } else if (!word || a->target || a->follows_send) {
+        if (word)
+            answer(t, from, NULL, word, a->bytes);
+        q->is_declined = true;
     } else {
         q->copies_in_place = can_apply(t, q, a, a->bytes);
         if (!q->copies_in_place && (!may_buffer || is_being_sent(t, a->unexpected, a->bytes)))
@@ -125,7 +130,7 @@ bool direct_receive(coll_task *t, recv_queue *q, const slot *s, bool may_buffer)
         answer(t, from, at(t, q->copies_in_place ? a->to : a->unexpected, 0), word, a->bytes);
     }
     slot_release(from);
-    q->is_copying = !q->is_copying;
+    q->is_copying = !q->is_copying && !q->is_declined;
     return true;
 }
 

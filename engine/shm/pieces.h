@@ -20,7 +20,9 @@ static inline bool stage_in_pool(coll_task *t, const action *a, peer *to, slot *
     if (!pool_take(p, t->is_staged ? 0 : bytes, start))
         return false;
     s->pool_offset = *start % POOL_BYTES;
-    if (!t->is_staged)
+    if (!t->is_staged && a->source)
+        a->source->pack(a->source, a->left.offset + t->sent, p->bytes + s->pool_offset, bytes);
+    else if (!t->is_staged)
         stage_piece(&to->staging, p->bytes + s->pool_offset, at(t, a->left, t->sent), bytes);
     pool_lease(p, to,
                shares_pieces(t, a) ? t->starts[0]
@@ -34,29 +36,33 @@ static inline __attribute__((always_inline)) bool shm_send(coll_task *t, const a
 {
     if (!a->slots && !is_oldest(t))
         return false;
-    if (a->is_direct && !to->stages_out)
+    if (a->is_direct && !to->stages_out && t->direct_phase != DIRECT_DECLINED)
         return direct_send(t, a, to);
     do {
         slot *const s = slot_to_fill(to);
         const size_t bytes = MIN(a->piece_bytes, a->bytes - t->sent);
         if (!s || (!a->slots && !stage_in_pool(t, a, to, s, bytes)))
             return false;
-        if (a->slots && bytes)
+        if (a->slots && a->source)
+            a->source->pack(a->source, a->left.offset + t->sent, s->payload, bytes);
+        else if (a->slots && bytes)
             memcpy(s->payload, at(t, a->left, t->sent), bytes);
-        slot_publish(to, s, t->envelope);
+        slot_publish(to, s, envelope_of(t, a));
         t->sent += bytes;
         t->idle_polls = 0;
     } while (t->sent < a->bytes);
     t->sent = 0;
+    t->direct_phase = DIRECT_UNSTARTED;
     t->is_staged = shares_pieces(t, a);
     slots_claim(to, a->slots);
     return true;
 }
 
-static __attribute__((cold)) bool note_mismatch(coll_task *t, int sender, const slot *s)
+static __attribute__((cold)) bool note_mismatch(coll_task *t, const action *a, const slot *s)
 {
     const bool is_first = !t->current && action_receives(t->program->actions) && !t->requests;
-    t->mismatch = (mismatch){sender, {s->length, s->call}, is_first};
+    t->envelope.length = a->envelope_length;
+    t->mismatch = (mismatch){a->peer, {s->length, s->call}, is_first};
     t->state = TASK_MISMATCHED;
     return false;
 }
@@ -72,9 +78,9 @@ static inline __attribute__((always_inline)) bool shm_receive(coll_task *t, recv
         slot_expect_second(from);
     if (!s || !may_receive_from(t, from))
         return false;
-    if (__builtin_expect(s->length != t->envelope.length || s->call != t->envelope.call, false))
-        return note_mismatch(t, a->peer, s);
-    if (a->is_direct && !from->stages_in)
+    if (__builtin_expect(s->length != a->envelope_length || s->call != t->envelope.call, false))
+        return note_mismatch(t, a, s);
+    if (a->is_direct && !from->stages_in && !offset && !q->is_declined)
         return direct_receive(t, q, s, may_buffer);
     const size_t bytes = MIN(a->piece_bytes, a->bytes - offset);
     const unsigned char *const data = a->slots ? s->payload : from->pool + s->pool_offset;
@@ -86,6 +92,7 @@ static inline __attribute__((always_inline)) bool shm_receive(coll_task *t, recv
     else if (bytes)
         return false;
     slot_release(from);
+    q->is_declined = false;
     note_received(q, a, offset + bytes, applies);
     return true;
 }
