@@ -14,6 +14,8 @@ static void evict(planner *p, plan *old)
     program_release(old->program);
     old->program = NULL;
     old->tag = 0;
+    free((void *)old->key.block_starts);
+    old->key.block_starts = NULL;
 }
 
 fo_status planner_selection_key(planner *p, const plan_key *key, selection_key *s, fo_error *error)
@@ -34,7 +36,11 @@ fo_status planner_lower(const planner *p, const selection_key *selection, const 
                         plan *made, fo_error *error)
 {
     const plan_key *const key = &made->key;
-    const request r = {key->collective, p->set, key->root, key->count,
+    const request r = {key->collective,
+                       p->set,
+                       key->root,
+                       key->block_starts ? 1 : key->count,
+                       .block_starts = key->block_starts,
                        .element_size = key->op ? key->op->element_size : 1};
     TRY(tuning_check_order(p->policy->table, selection, a, &r, error));
     schedule s;
@@ -90,13 +96,20 @@ fo_status planner_add(planner *p, const plan_key *key, plan **found, fo_error *e
         way++;
     *found = &ways[way < PLAN_WAYS ? way : p->evictions++ % PLAN_WAYS];
     evict(p, *found);
-    /* An empty call is not autotuned, unless the collective has no data at all. Nor is one
-     * whose operator is not commutative, which few candidates could serve. */
+    /* An empty call is not autotuned, unless the collective has no data at all. Nor is one with
+     * uneven blocks or an operator that is not commutative, which not all candidates can serve. */
     const bool is_undecided = p->adaptive & key->collective && !key->candidate &&
-                              (!key->op || key->op->commutative) &&
+                              !key->block_starts && (!key->op || key->op->commutative) &&
                               (key->count || !collective_has_data(key->collective));
     **found = (plan){plan_key_tag(key), *key, .calls_left = &(*found)->own_calls_left,
                      .own_calls_left = !is_undecided};
+    if (key->block_starts) {
+        void *const copy = malloc(planner_starts_bytes(p));
+        (*found)->key.block_starts = copy;
+        if (!copy)
+            return evict(p, *found), FAIL_MEMORY(error);
+        memcpy(copy, key->block_starts, planner_starts_bytes(p));
+    }
     const fo_status status = is_undecided ? FO_OK : make(p, *found, key->candidate, error);
     if (status != FO_OK)
         evict(p, *found);

@@ -8,6 +8,8 @@
 #include "tuning/call_counts.h"
 #include "tuning/policy.h"
 
+#include <string.h>
+
 typedef struct plan_key {
     fo_collective collective;
     int root;
@@ -15,6 +17,10 @@ typedef struct plan_key {
     uint32_t candidate; /* NO_CANDIDATE unless `adaptive` is timing the call */
     size_t count;
     const fo_op *op; /* it must outlast the planner; NULL unless it reduces */
+
+    /* NULL for even blocks. Otherwise it is as in a request, in elements, and `count` is the mean.
+     * A plan has its own copy. */
+    const size_t *block_starts;
 } plan_key;
 
 static inline uint64_t plan_key_bytes(const plan_key *key)
@@ -56,13 +62,20 @@ enum { PLAN_WAYS = 4, PLAN_SET_BITS = 5 };
 static inline uint64_t plan_key_tag(const plan_key *key)
 {
     return (uint64_t)key->root << 32 | key->candidate << 8 | (uint64_t)key->in_place << 7 |
-           (collective_index(key->collective) + 1);
+           (uint64_t)(key->block_starts != NULL) << 6 | (collective_index(key->collective) + 1);
 }
 
 static inline plan *planner_set_for(const planner *p, const plan_key *key)
 {
-    const uint64_t mixed = key->count + (plan_key_tag(key) << 20) + (uintptr_t)key->op;
+    uint64_t mixed = key->count + (plan_key_tag(key) << 20) + (uintptr_t)key->op;
+    for (int pe = 1; key->block_starts && pe <= p->set->size; pe++)
+        mixed = mixed * 31 + key->block_starts[pe];
     return &p->plans[(mixed * UINT64_C(0x9E3779B97F4A7C15) >> (64 - PLAN_SET_BITS)) * PLAN_WAYS];
+}
+
+static inline size_t planner_starts_bytes(const planner *p)
+{
+    return ((size_t)p->set->size + 1) * sizeof(size_t);
 }
 
 /* Makes a plan that is not in the cache. */
@@ -74,7 +87,9 @@ static inline fo_status planner_find(planner *p, const plan_key *key, plan **fou
     plan *const ways = p->plans ? planner_set_for(p, key) : NULL;
     for (plan *kept = ways; ways && kept < ways + PLAN_WAYS; kept++)
         if (kept->tag == plan_key_tag(key) && kept->key.count == key->count &&
-            kept->key.op == key->op) {
+            kept->key.op == key->op &&
+            (!key->block_starts ||
+             !memcmp(kept->key.block_starts, key->block_starts, planner_starts_bytes(p)))) {
             *found = kept;
             return FO_OK;
         }
