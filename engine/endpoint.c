@@ -7,10 +7,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* All the pools come first, then the peer addresses, then the rings, by receiver. */
+/* Where the last endpoint in a place stopped with one peer; `sent` and `taken` are less
+ * FIRST_COUNT. The rings have them too, but reading those would touch every ring. */
+typedef struct ring_counts {
+    uint32_t sent, taken, offers_made;
+} ring_counts;
+
+#define FIRST_POOL_BYTE (0U - 2 * POOL_BYTES)
+
+/* All the pools come first, then the peer addresses, the rings by receiver, and the counts. */
 size_t shared_memory_bytes(int pes)
 {
-    return (size_t)pes * (POOL_BYTES + sizeof(peer_address) + (size_t)pes * sizeof(ring));
+    return (size_t)pes *
+           (POOL_BYTES + sizeof(peer_address) + (size_t)pes * (sizeof(ring) + sizeof(ring_counts)));
 }
 
 static void attach(endpoint *e, const endpoint_options *o)
@@ -20,6 +29,8 @@ static void attach(endpoint *e, const endpoint_options *o)
     unsigned char *const pools = o->shared_memory;
     peer_address *const addresses = (void *)(pools + count * POOL_BYTES);
     ring *const rings = (void *)(addresses + count);
+    e->addresses = addresses;
+    e->counts = (ring_counts *)(rings + count * count) + self * count;
     for (int pe = 0; pe < o->pes; pe++) {
         const int place = o->places ? o->places[pe] : pe;
         const size_t other = (size_t)place;
@@ -28,9 +39,10 @@ static void attach(endpoint *e, const endpoint_options *o)
                                   .in = &rings[self * count + other],
                                   .address = &addresses[other],
                                   .pool = pools + other * POOL_BYTES,
-                                  .sent = FIRST_COUNT,
-                                  .seen_taken = FIRST_COUNT,
-                                  .taken = FIRST_COUNT};
+                                  .sent = FIRST_COUNT + e->counts[other].sent,
+                                  .seen_taken = FIRST_COUNT + e->counts[other].sent,
+                                  .taken = FIRST_COUNT + e->counts[other].taken,
+                                  .offers_made = e->counts[other].offers_made};
     }
     e->pool.bytes = pools + self * POOL_BYTES;
     addresses[self] = (peer_address){getpid(), e->token, (uintptr_t)&e->token};
@@ -46,8 +58,9 @@ fo_status endpoint_open(endpoint *e, const endpoint_options *options, fo_error *
         .transport = options->transport,
         .token = hash_mix((uint64_t)clock_ns()) + (uint64_t)options->pe,
         .ptracer = options->ptracer,
-        .pool = {.head = 0U - 2 * POOL_BYTES,
-                 .tail = 0U - 2 * POOL_BYTES,
+        .pes = options->pes,
+        .pool = {.head = FIRST_POOL_BYTE,
+                 .tail = FIRST_POOL_BYTE,
                  .leases_made = FIRST_COUNT,
                  .leases_ended = FIRST_COUNT},
     };
@@ -56,6 +69,18 @@ fo_status endpoint_open(endpoint *e, const endpoint_options *options, fo_error *
     if (options->shared_memory)
         attach(e, options);
     return FO_OK;
+}
+
+endpoint_usage endpoint_hand_over(const endpoint *e)
+{
+    endpoint_usage usage = {.has_filled_pool = e->pool.head - FIRST_POOL_BYTE > POOL_BYTES / 16};
+    for (const peer *p = e->peers; p < e->peers + e->pes; p++)
+        if (p->in) {
+            e->counts[p->address - e->addresses] =
+                (ring_counts){p->sent - FIRST_COUNT, p->taken - FIRST_COUNT, p->offers_made};
+            usage.unread += p->sent - p->taken;
+        }
+    return usage;
 }
 
 void endpoint_close(endpoint *e)

@@ -59,12 +59,15 @@ typedef struct endpoint {
     transport_ops *transport; /* or NULL */
     uint64_t token;           /* see peer_address */
     long ptracer;             /* 0 once it has been declared */
+    int pes;
+    const peer_address *addresses; /* by place */
+    struct ring_counts *counts;    /* this PE's, by place */
     pool pool;
     request_pool requests;
 } endpoint;
 
-/* The size of the shared memory, which must start zeroed and page-aligned. Only the rings in use
- * are ever touched. */
+/* The size of the shared memory, which must be page-aligned. It starts zeroed, or as
+ * endpoint_hand_over has left it. Only the rings in use are ever touched. */
 size_t shared_memory_bytes(int pes);
 
 typedef struct endpoint_options {
@@ -80,6 +83,15 @@ typedef struct endpoint_options {
 
 /* `e` must stay where it is. Close it whether or not this succeeds. */
 fo_status endpoint_open(endpoint *e, const endpoint_options *options, fo_error *error);
+
+typedef struct endpoint_usage {
+    uint32_t unread;      /* slots sent less slots taken; over all PEs, 0 if the rings are empty */
+    bool has_filled_pool; /* more than a few pages of it */
+} endpoint_usage;
+
+/* Ends the use of the shared memory. Once every PE has, and if the rings are empty, any group of
+ * as many PEs can open endpoints on it. */
+endpoint_usage endpoint_hand_over(const endpoint *e);
 
 void endpoint_close(endpoint *e);
 

@@ -42,7 +42,9 @@ if(KIND STREQUAL "mpi")
   set(routines MPI_Init MPI_Init_thread MPI_Finalize MPI_Bcast MPI_Reduce MPI_Allreduce MPI_Barrier
       MPI_Allgather MPI_Gather MPI_Scatter MPI_Alltoall MPI_Reduce_scatter_block MPI_Scan MPI_Exscan
       MPI_Allgatherv MPI_Gatherv MPI_Scatterv MPI_Alltoallv MPI_Alltoallw MPI_Reduce_scatter
-      MPI_Comm_free MPI_Comm_disconnect)
+      MPI_Comm_free MPI_Comm_disconnect MPI_Comm_split MPI_Comm_split_type MPI_Comm_create
+      MPI_Comm_create_group MPI_Intercomm_merge MPI_Cart_create MPI_Cart_sub MPI_Graph_create
+      MPI_Dist_graph_create MPI_Dist_graph_create_adjacent)
   list(TRANSFORM routines PREPEND P OUTPUT_VARIABLE profiled)
   list(APPEND declared ${routines} ${profiled})
   string(REPLACE ";" "|" in_c "${routines}")

@@ -1,149 +1,125 @@
 #include "compat/mpi/communicators.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "compat/common/report.h"
 #include "compat/mpi/gpu.h"
+#include "compat/mpi/identities.h"
 #include "compat/mpi/library.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-/* Each takes shared memory and a cache of plans, so their number bounds the drop-in's memory. */
-enum { MAX_SERVED = 128 };
+enum {
+    MAX_IDLE = 16,
+    MAX_LINKED = 128 /* each takes one of the library's communicators, of which MPICH has 2048 */
+};
 
 const char ON_AN_INTERCOMMUNICATOR[] = "it is on an intercommunicator";
+static const char ON_GPU[] = "a GPU runtime is loaded";
+static const char UNSHARED[] = "its ranks could not share memory";
+static const char OVER_LIMIT[] = "too many communicators between hosts were in use";
 
 /* These stand for every communicator that is not served for their reason. */
 static communicator not_running = {.unserved = "it came before MPI_Init or after MPI_Finalize"};
 static communicator null_handle = {.unserved = "the communicator is invalid"};
 static communicator inter = {.unserved = ON_AN_INTERCOMMUNICATOR};
 static communicator foreign = {.unserved = "the communicator reaches outside MPI_COMM_WORLD"};
-static communicator over_limit = {.unserved =
-                                      "too many communicators were in use, or memory ran out"};
 static communicator fault_tolerant = {.unserved = "the job is fault-tolerant"};
-static communicator on_gpu = {.unserved = "a GPU runtime is loaded"};
 
-static int keyval = MPI_KEYVAL_INVALID;
+communicator *_Atomic communicator_cache[1 << HANDLE_BITS];
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static communicator *alive;
-static _Atomic int alive_count;
+static communicator *idle;  /* with their members and plans, the latest first */
+static communicator *spare; /* without */
+static _Atomic int linked_count;
 
-communicator *_Atomic world_communicator;
-
-/* A call that is freeing a communicator. The delete callbacks of the program's attributes may still
- * make collectives on it, so its state outlasts its attribute. */
-typedef struct pending_free {
-    MPI_Comm comm;
-    communicator *state; /* NULL while the attribute holds it, or there is none */
-    struct pending_free *outer;
-} pending_free;
-
-static _Thread_local pending_free *pending_frees;
-
-static pending_free *pending_free_of(MPI_Comm comm)
+static void check(fo_status status, const fo_error *error)
 {
-    pending_free *pending = pending_frees;
-    while (pending && pending->comm != comm)
-        pending = pending->outer;
-    return pending;
+    if (status != FO_OK)
+        library_abort("setting up a communicator", error);
 }
 
-static void disconnect(communicator *c)
+/* Moves the idle ones after the first `kept` to the spare ones. */
+static void trim_idle(int kept)
 {
-    report_note_refusals(&c->mpi.endpoint, c->members.size);
-    mpi_endpoint_close(&c->mpi);
-}
-
-static void destroy(communicator *c)
-{
-    if (c->is_connected)
-        disconnect(c);
-    autotuner_close(c->autotuner);
-    planner_free(&c->planner);
-    members_free(&c->members);
-    free(c);
-}
-
-static void release(communicator *c)
-{
-    if (!c || !c->members.size)
-        return;
-    pthread_mutex_lock(&lock);
-    communicator **link = &alive;
-    while (*link != c)
+    communicator **link = &idle;
+    for (; *link && kept > 0; kept--)
         link = &(*link)->next;
-    *link = c->next;
-    pthread_mutex_unlock(&lock);
-    alive_count--;
-    destroy(c);
-}
-
-static int delete_attribute(MPI_Comm comm, int key, void *value, void *extra)
-{
-    (void)key, (void)extra;
-    pending_free *const pending = pending_free_of(comm);
-    if (pending)
-        pending->state = value;
-    else if (library.is_running)
-        release(value);
-    return MPI_SUCCESS;
-}
-
-static int skip_attribute(MPI_Comm comm, int key, void *extra, void *value, void *copy, int *copies)
-{
-    (void)comm, (void)key, (void)extra, (void)value, (void)copy;
-    *copies = false;
-    return MPI_SUCCESS;
-}
-
-static int free_with(__typeof__(PMPI_Comm_free) *routine, MPI_Comm *comm)
-{
-    if (!library.is_running || !comm)
-        return routine(comm);
-    pending_free pending = {*comm, NULL, pending_frees};
-    pending_frees = &pending;
-    const int result = routine(comm);
-    pending_frees = pending.outer;
-    release(pending.state);
-    return result;
-}
-
-#define INTERPOSE_FREE(name)                                                                       \
-    INTERPOSED int PMPI_##name(MPI_Comm *comm)                                                     \
-    {                                                                                              \
-        return free_with(PMPI(name), comm);                                                        \
-    }                                                                                              \
-                                                                                                   \
-    INTERPOSED int MPI_##name(MPI_Comm *comm)                                                      \
-    {                                                                                              \
-        return NEXT_TOOL_OR(PMPI_##name, "MPI_" #name)(comm);                                      \
+    for (communicator *c; (c = *link); spare = c) {
+        *link = c->next;
+        planner_free(&c->planner);
+        members_free(&c->members);
+        c->next = spare;
     }
+}
 
-INTERPOSE_FREE(Comm_free)
-INTERPOSE_FREE(Comm_disconnect)
+void communicator_forget_handle(communicator *c)
+{
+    if (c->members.size)
+        atomic_compare_exchange_strong(communicator_cache_entry(c->comm), &c, NULL);
+}
+
+void communicator_close_endpoint(mpi_endpoint *end)
+{
+    report_note_refusals(&end->endpoint, end->endpoint.pes);
+    if (end->endpoint.has_remote_peers)
+        linked_count--;
+    mpi_endpoint_close(end);
+}
+
+void communicator_release(communicator *c)
+{
+    if (!c->members.size || --c->references)
+        return;
+    communicator_forget_handle(c);
+    if (c->is_connected)
+        communicator_close_endpoint(&c->mpi);
+    if (c->autotuner)
+        planner_free(&c->planner); /* its plans point into the autotuner */
+    autotuner_close(c->autotuner);
+    pthread_mutex_lock(&lock);
+    c->next = idle;
+    idle = c;
+    trim_idle(MAX_IDLE);
+    pthread_mutex_unlock(&lock);
+}
 
 void communicators_start(void)
 {
-    PMPI(Comm_create_keyval)(skip_attribute, delete_attribute, &keyval, NULL);
+    identities_start();
 }
 
-/* The attributes stay, since some of their communicators may be half freed. */
 void communicators_end(void)
 {
-    world_communicator = NULL;
-    PMPI(Comm_free_keyval)(&keyval);
-    while (alive) {
-        communicator *const c = alive;
-        alive = c->next;
-        destroy(c);
-    }
+    identities_end();
+    trim_idle(0);
+    for (communicator *c; (c = spare); free(c))
+        spare = c->next;
 }
 
-static fo_status describe(communicator *c, MPI_Comm comm, fo_error *error)
+/* From `list`, the first whose members have the digest, or any if that is 0. */
+static communicator *take(communicator **list, uint64_t digest)
 {
-    const members *const m = &c->members;
-    c->comm = comm;
-    TRY(members_find(comm, &c->members, error));
+    pthread_mutex_lock(&lock);
+    while (*list && digest && (*list)->members.digest != digest)
+        list = &(*list)->next;
+    communicator *const c = *list;
+    if (c)
+        *list = c->next;
+    pthread_mutex_unlock(&lock);
+    return c;
+}
+
+static communicator *describe(const members *listed)
+{
+    fo_error error;
+    communicator *c = take(&spare, 0);
+    if (!c && !(c = allocate(1, sizeof *c)))
+        library_abort("setting up a communicator", &(fo_error){FO_TOO_LARGE, "out of memory"});
+    members *const m = &c->members;
+    *m = *listed;
+    check(members_describe(m, &error), &error);
     c->planner = (planner){.policy = &library.settings.policy,
                            .set = &m->set,
                            .pe = m->rank,
@@ -151,79 +127,135 @@ static fo_status describe(communicator *c, MPI_Comm comm, fo_error *error)
                            .oversubscribed = m->oversubscribed,
                            .has_native = true,
                            .adaptive = m->size > 1 ? library.settings.policy.adaptive : 0};
-    return FO_OK;
-}
-
-/* Collective. */
-static bool any_rank_has_gpu(MPI_Comm comm, int rank)
-{
-    const bool has_gpu = mpi_on_any_rank(comm, gpu_runtime());
-    if (has_gpu && rank == 0)
-        warn_once(&on_gpu, "a GPU runtime is loaded, so the MPI library serves the calls; if "
-                           "all buffers are in host memory, set FANOUT_HOST_BUFFERS=1");
-    return has_gpu;
-}
-
-static communicator *create(MPI_Comm comm)
-{
-    int is_inter, rank;
-    if (library.is_fault_tolerant)
-        return &fault_tolerant;
-    PMPI(Comm_rank)(comm, &rank);
-    PMPI(Comm_test_inter)(comm, &is_inter);
-    if (is_inter)
-        return &inter;
-    fo_error error;
-    communicator *const c = allocate(1, sizeof *c);
-    fo_status status = c ? describe(c, comm, &error) : FAIL_MEMORY(&error);
-    /* The other side of a spawn may not have the drop-in, and must not be asked. */
-    const bool is_foreign = status == FO_UNSUPPORTED;
-    if (++alive_count > MAX_SERVED)
-        status = FAIL(&error, FO_TOO_LARGE, "too many communicators");
-    const bool has_gpu = !is_foreign && any_rank_has_gpu(comm, rank);
-    if (is_foreign || has_gpu || mpi_agree(comm, status, &error) != FO_OK || !c) {
-        alive_count--;
-        if (c)
-            destroy(c);
-        return is_foreign ? &foreign : has_gpu ? &on_gpu : &over_limit;
-    }
-    pthread_mutex_lock(&lock);
-    c->next = alive;
-    alive = c;
-    pthread_mutex_unlock(&lock);
     return c;
 }
 
-static __attribute__((cold)) communicator *attach(MPI_Comm comm)
+static communicator *find_members(MPI_Comm comm, uint64_t digest)
 {
-    pending_free *const pending = pending_free_of(comm);
-    if (pending)
-        return pending->state ? pending->state : (pending->state = create(comm));
-    communicator *const c = create(comm);
-    PMPI(Comm_set_attr)(comm, keyval, c);
-    if (comm == MPI_COMM_WORLD && c->members.size)
-        world_communicator = c;
+    int is_inter;
+    members listed;
+    fo_error error;
+    communicator *c = digest ? take(&idle, digest) : NULL;
+    if (c)
+        return c;
+    PMPI(Comm_test_inter)(comm, &is_inter);
+    if (is_inter)
+        return &inter;
+    const fo_status status = members_list(comm, &listed, &error);
+    if (status != FO_UNSUPPORTED)
+        check(status, &error);
+    c = status == FO_OK ? take(&idle, listed.digest) : &foreign;
+    if (!c)
+        return describe(&listed);
+    members_free(&listed);
+    return c;
+}
+
+static communicator *create(MPI_Comm comm, identity *i)
+{
+    communicator *const c = find_members(comm, i->digest);
+    if (!c->members.size)
+        return c;
+    i->digest = c->members.digest;
+    c->comm = comm;
+    c->unserved = NULL;
+    c->autotuner = NULL;
+    c->is_connected = false;
+    c->identity = i;
+    c->endpoints = 0;
+    c->references = 1;
     return c;
 }
 
 communicator *communicator_find(MPI_Comm comm)
 {
-    int is_known;
-    communicator *c;
     if (!library.is_running)
         return &not_running;
-    if (comm == MPI_COMM_NULL || PMPI(Comm_get_attr)(comm, keyval, &c, &is_known) != MPI_SUCCESS)
+    if (library.is_fault_tolerant)
+        return &fault_tolerant;
+    identity *const i = identity_of(comm);
+    if (!i)
         return &null_handle;
-    return is_known ? c : attach(comm);
+    if (!i->state)
+        i->state = create(comm, i);
+    if (i->ends_with_handle && i->state->members.size)
+        *communicator_cache_entry(comm) = i->state;
+    return i->state;
 }
 
+static const char *refuse_for_gpu(const communicator *c)
+{
+    if (c->members.rank == 0)
+        warn_once(ON_GPU, "a GPU runtime is loaded, so the MPI library serves the calls; if "
+                          "all buffers are in host memory, set FANOUT_HOST_BUFFERS=1");
+    return ON_GPU;
+}
+
+static const char *why_unshared(const communicator *c)
+{
+    const fo_error *const fault = c->members.size > 1 ? mpi_transport_fault() : NULL;
+    if (fault && c->members.rank == 0)
+        warn_once(UNSHARED, "%s; the MPI library serves the calls", fault->text);
+    return fault ? UNSHARED : NULL;
+}
+
+/* All ranks of a host learn the `mark` of the first of them that comes here. */
+static void join(communicator *c, bool mark, mpi_endpoint *end)
+{
+    fo_error error;
+    const members *const m = &c->members;
+    const uint64_t key = hash_mix(hash_mix(c->identity->id + m->digest) + c->endpoints++);
+    const mpi_group g = {key, m->rank, m->size, m->locations, .shares = true, .mark = mark};
+    check(mpi_endpoint_join(&g, end, &error), &error);
+    if (m->spans_hosts) {
+        linked_count++;
+        mpi_endpoint_link(c->comm, end);
+    }
+}
+
+/* Collective. Gives the communicator an id if it has none, and returns why it cannot be served. */
+static const char *agree(communicator *c, bool has_gpu)
+{
+    enum { ID, HAS_GPU, IS_OVER_LIMIT, VALUES };
+    uint64_t values[VALUES] = {c->members.rank ? 0 : mpi_new_key(), has_gpu,
+                               c->members.spans_hosts && linked_count >= MAX_LINKED};
+    PMPI(Allreduce)(MPI_IN_PLACE, values, VALUES, MPI_UINT64_T, MPI_BOR, c->comm);
+    if (!c->identity->id)
+        c->identity->id = values[ID];
+    return values[HAS_GPU] ? refuse_for_gpu(c) : values[IS_OVER_LIMIT] ? OVER_LIMIT : NULL;
+}
+
+/* The rank that comes first decides for all whether buffers may be on a GPU. */
+bool communicator_connect_at_once(communicator *c)
+{
+    if (c->members.spans_hosts || (!c->identity->id && c->members.size > 1))
+        return false;
+    if ((c->unserved = why_unshared(c)))
+        return true;
+    join(c, gpu_runtime(), &c->mpi);
+    c->is_connected = !c->mpi.segment.is_marked;
+    if (!c->is_connected) {
+        communicator_close_endpoint(&c->mpi);
+        c->unserved = refuse_for_gpu(c);
+    }
+    return true;
+}
+
+/* MPI_COMM_WORLD is set up only once, and so can afford to ask every rank about its GPU. */
 void communicator_connect(communicator *c)
 {
-    static const char UNCONNECTED[] = "its ranks could not share memory";
-    fo_error error;
-    c->is_connected =
-        mpi_endpoint_open(c->comm, c->members.locations, true, &c->mpi, &error) == FO_OK;
-    c->unserved = c->is_connected ? NULL : UNCONNECTED;
-    if (!c->is_connected && c->members.rank == 0)
-        warn_once(UNCONNECTED, "%s; the MPI library serves that communicator", error.text);
+    if (c->comm != MPI_COMM_WORLD && communicator_connect_at_once(c))
+        return;
+    if ((c->unserved = why_unshared(c)) || (c->unserved = agree(c, gpu_runtime())))
+        return;
+    join(c, false, &c->mpi);
+    c->is_connected = true;
+}
+
+const char *communicator_open_endpoint(communicator *c, mpi_endpoint *end)
+{
+    const char *const why_not = c->members.spans_hosts ? agree(c, false) : NULL;
+    if (!why_not)
+        join(c, false, end);
+    return why_not;
 }

@@ -103,7 +103,7 @@ static int start(int result)
     if (library.is_fault_tolerant && world_rank() == 0)
         warn_once(&library.is_fault_tolerant,
                   "the job is fault-tolerant, so the MPI library serves every call");
-    mpi_transport_start();
+    mpi_transport_start(library.locations);
     PMPI(Comm_split)(MPI_COMM_SELF, 0, 0, &library.alone);
     PMPI(Comm_set_errhandler)(library.alone, MPI_ERRORS_RETURN);
     datatypes_start();

@@ -1,12 +1,12 @@
 #include "engine/mpi/transport.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "engine/mpi/abort.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
 /* Messages between two ranks keep their order, so the tag is free to carry a hash of the envelope.
  */
@@ -70,7 +70,7 @@ static bool probe(transport_ops *t, int rank)
     return has_arrived;
 }
 
-/* A probe that finds a message makes no progress, so this communicator never has one. */
+/* A probe that finds a message makes no progress, so after start-up this communicator has none. */
 static MPI_Comm unused;
 
 void mpi_transport_progress(void)
@@ -84,68 +84,106 @@ static void progress(transport_ops *t)
     mpi_transport_progress();
 }
 
-void mpi_transport_start(void)
+static arena host_arena;
+static fo_error sharing_fault;
+static int world_rank;
+
+/* The first rank of each host makes the arena, and the others attach. */
+static fo_status share_memory(const rank_location *locations, fo_error *error)
+{
+    enum { TAG = 1 };
+    int size, maker = -1, neighbours = 0;
+    arena_ticket ticket = {.file = -1};
+    PMPI(Comm_size)(unused, &size);
+    for (int rank = 0; rank < size; rank++)
+        if (locations[rank].host == locations[world_rank].host && !neighbours++)
+            maker = rank;
+    if (maker != world_rank) {
+        PMPI(Recv)(&ticket, sizeof ticket, MPI_BYTE, maker, TAG, unused, MPI_STATUS_IGNORE);
+        return ticket.file >= 0 ? arena_attach(&host_arena, &ticket, error) : FO_OK;
+    }
+    const fo_status status = neighbours > 1 ? arena_make(&host_arena, &ticket, error) : FO_OK;
+    for (int rank = maker + 1; rank < size; rank++)
+        if (locations[rank].host == locations[maker].host)
+            PMPI(Send)(&ticket, sizeof ticket, MPI_BYTE, rank, TAG, unused);
+    return status;
+}
+
+void mpi_transport_start(const rank_location *locations)
 {
     PMPI(Comm_dup)(MPI_COMM_WORLD, &unused);
+    PMPI(Comm_rank)(unused, &world_rank);
+    sharing_fault.status =
+        mpi_agree(MPI_COMM_WORLD, share_memory(locations, &sharing_fault), &sharing_fault);
 }
 
 void mpi_transport_end(void)
 {
+    arena_close(&host_arena);
     PMPI(Comm_free)(&unused);
 }
 
-/* The first rank of each host makes its shared memory, and the others attach. */
-static fo_status share_memory(MPI_Comm comm, endpoint_options *o, int *places,
-                              const rank_location *locations, region *r, region_ticket *tickets,
-                              fo_error *error)
+const fo_error *mpi_transport_fault(void)
 {
-    int maker = o->pe;
-    for (int rank = 0; rank < o->pes; rank++) {
-        places[rank] = locations[rank].host == locations[o->pe].host ? o->local_pes++ : -1;
-        maker = places[rank] == 0 ? rank : maker;
-    }
-    const size_t bytes = shared_memory_bytes(o->local_pes);
-    region_ticket ticket = {.file = -1};
-    fo_status status = o->local_pes > SHM_MAX_PES
-                           ? FAIL(error, FO_TOO_LARGE, "a host has more than %d ranks", SHM_MAX_PES)
-                       : o->pe == maker ? region_make(bytes, r, &ticket, error)
-                                        : FO_OK;
-    PMPI(Allgather)(&ticket, sizeof ticket, MPI_BYTE, tickets, sizeof ticket, MPI_BYTE, comm);
-    if (status == FO_OK && o->pe != maker && tickets[maker].file >= 0)
-        status = region_attach(bytes, &tickets[maker], r, error);
-    status = mpi_agree(comm, status, error);
-    if (ticket.file >= 0)
-        close((int)ticket.file);
-    o->shared_memory = r->memory;
-    o->places = places;
+    return sharing_fault.status == FO_OK ? NULL : &sharing_fault;
+}
+
+uint64_t mpi_new_key(void)
+{
+    static _Atomic uint64_t made;
+    return hash_mix(hash_mix(++made) + (uint64_t)world_rank);
+}
+
+fo_status mpi_endpoint_join(const mpi_group *g, mpi_endpoint *m, fo_error *error)
+{
+    if (g->shares && g->size > 1 && mpi_transport_fault())
+        return FAIL(error, sharing_fault.status, "%s", sharing_fault.text);
+    m->transport = (transport_ops){start_send, start_receive, test, probe, progress};
+    m->segment = (segment){.is_marked = g->mark};
+    m->own = MPI_COMM_NULL;
+    int *const places = allocate((size_t)g->size, sizeof *places);
+    if (!places)
+        return FAIL_MEMORY(error);
+    /* MPI does not tell the ranks' common ancestor. Open MPI and UCX allow any ptracer too. */
+    endpoint_options o = {.places = places,
+                          .pe = g->rank,
+                          .pes = g->size,
+                          .oversubscribed = g->locations[g->rank].is_oversubscribed,
+                          .numbers_calls = true,
+                          .transport = &m->transport,
+                          .ptracer = (long)PR_SET_PTRACER_ANY};
+    for (int rank = 0; g->shares && rank < g->size; rank++)
+        places[rank] = g->locations[rank].host == g->locations[g->rank].host ? o.local_pes++ : -1;
+    fo_status status =
+        o.local_pes > 1 ? arena_join(&host_arena, g->key, o.local_pes, g->mark, &m->segment, error)
+                        : FO_OK;
+    o.shared_memory = m->segment.memory;
+    if (status == FO_OK)
+        status = endpoint_open(&m->endpoint, &o, error);
+    if (status != FO_OK && m->segment.memory)
+        arena_leave(&host_arena, &m->segment, (endpoint_usage){0});
+    free(places);
     return status;
+}
+
+/* A split, since a duplicate would run the copy callbacks of the program's attributes. */
+void mpi_endpoint_link(MPI_Comm comm, mpi_endpoint *m)
+{
+    PMPI(Comm_split)(comm, 0, 0, &m->own);
+    PMPI(Comm_set_errhandler)(m->own, MPI_ERRORS_ARE_FATAL);
 }
 
 fo_status mpi_endpoint_open(MPI_Comm comm, const rank_location *locations, bool shares,
                             mpi_endpoint *m, fo_error *error)
 {
-    *m = (mpi_endpoint){{start_send, start_receive, test, probe, progress}, .own = MPI_COMM_NULL};
-    /* MPI does not tell the ranks' common ancestor. Open MPI and UCX allow any ptracer too. */
-    endpoint_options o = {
-        .numbers_calls = true, .transport = &m->transport, .ptracer = (long)PR_SET_PTRACER_ANY};
-    PMPI(Comm_rank)(comm, &o.pe);
-    PMPI(Comm_size)(comm, &o.pes);
-    o.oversubscribed = locations[o.pe].is_oversubscribed;
-    int *const places = allocate((size_t)o.pes, sizeof *places);
-    region_ticket *const tickets = allocate((size_t)o.pes, sizeof *tickets);
-    fo_status status = mpi_agree(comm, places && tickets ? FO_OK : FAIL_MEMORY(error), error);
-    if (status == FO_OK && shares && places && tickets)
-        status = share_memory(comm, &o, places, locations, &m->region, tickets, error);
-    if (status == FO_OK)
-        status = mpi_agree(comm, endpoint_open(&m->endpoint, &o, error), error);
-    /* A split, since a duplicate would run the copy callbacks of the program's attributes. */
-    if (status == FO_OK && o.local_pes < o.pes) {
-        PMPI(Comm_split)(comm, 0, o.pe, &m->own);
-        PMPI(Comm_set_errhandler)(m->own, MPI_ERRORS_ARE_FATAL);
-    }
-    free(places);
-    free(tickets);
-    if (status != FO_OK)
+    mpi_group g = {mpi_new_key(), .locations = locations, .shares = shares};
+    PMPI(Comm_rank)(comm, &g.rank);
+    PMPI(Comm_size)(comm, &g.size);
+    PMPI(Bcast)(&g.key, 1, MPI_UINT64_T, 0, comm);
+    const fo_status own = mpi_endpoint_join(&g, m, error), status = mpi_agree(comm, own, error);
+    if (status == FO_OK && m->endpoint.has_remote_peers)
+        mpi_endpoint_link(comm, m);
+    if (status != FO_OK && own == FO_OK)
         mpi_endpoint_close(m);
     return status;
 }
@@ -154,6 +192,7 @@ void mpi_endpoint_close(mpi_endpoint *m)
 {
     if (m->own != MPI_COMM_NULL)
         PMPI(Comm_free)(&m->own);
+    if (m->segment.memory)
+        arena_leave(&host_arena, &m->segment, endpoint_hand_over(&m->endpoint));
     endpoint_close(&m->endpoint);
-    region_release(&m->region);
 }

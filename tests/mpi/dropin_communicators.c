@@ -21,12 +21,24 @@ static void thousands_of_communicators_and_sizes_leave_nothing(void **state)
     assert_all_served(report_of(2, "", "communicators thousands_in_turn thousands_of_sizes"));
 }
 
-static void past_the_limit_all_ranks_pass_on_together(void **state)
+static void a_thousand_are_served_at_once(void **state)
 {
     (void)state;
     const char *report = report_of(2, "", "communicators a_thousand_at_once");
-    assert_calls(report, "MPI_Barrier", "served by", 10 + 2L * (128 - 10) + 2);
-    assert_calls(report, "MPI_Barrier", "passed on: too many", 2L * (1000 - 128));
+    assert_all_served(report);
+    assert_calls(report, "MPI_Barrier", "served by", 2L * 2 * 1000 - 2 * 10);
+}
+
+static void every_constructor_makes_an_independent_one(void **state)
+{
+    (void)state;
+    assert_all_served(report_of(3, "", "communicators constructors"));
+}
+
+static void a_root_may_free_one_before_the_others_use_it(void **state)
+{
+    (void)state;
+    assert_all_served(report_of(2, "", "communicators freed_before_use"));
 }
 
 static void threads_use_their_own_communicators_at_once(void **state)
@@ -48,7 +60,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(split_duplicated_self_and_merged_ones_are_served),
         cmocka_unit_test(thousands_of_communicators_and_sizes_leave_nothing),
-        cmocka_unit_test(past_the_limit_all_ranks_pass_on_together),
+        cmocka_unit_test(a_thousand_are_served_at_once),
+        cmocka_unit_test(every_constructor_makes_an_independent_one),
+        cmocka_unit_test(a_root_may_free_one_before_the_others_use_it),
         cmocka_unit_test(threads_use_their_own_communicators_at_once),
         cmocka_unit_test(a_delete_callback_may_make_collectives),
     };

@@ -18,8 +18,7 @@ static void forbidden_direct_copies_go_through_shared_memory(void **state)
 static void without_shared_memory_all_ranks_pass_on_with_one_warning(void **state)
 {
     (void)state;
-    const char *report =
-        report_of(2, "FANOUT_BCAST=adaptive", "confined one_cannot_share long_calls");
+    const char *report = report_of(2, "FANOUT_BCAST=adaptive", "confined cannot_share long_calls");
     assert_lacks(report, "served by");
     assert_calls(report, "MPI_Bcast", "passed on: its ranks could not share memory", 2L * 4);
     assert_int_equal(occurrences(report, "warning: cannot make"), 1);

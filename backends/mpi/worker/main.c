@@ -107,7 +107,7 @@ static void run_rank(const group *world, const char *folder, const job_head *job
     rank_location *const world_locations = find_locations(world);
     MPI_Comm pes;
     PMPI_Comm_split(world->comm, pe >= 0 ? 0 : MPI_UNDEFINED, pe, &pes);
-    mpi_transport_start();
+    mpi_transport_start(world_locations);
     if (pe >= 0) {
         worker_state w = {
             .job = *job, .pes = group_of(pes, bound.oversubscribed), .local_pes = bound.local_pes};

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <sys/stat.h>
 
 static void kinds(void)
 {
@@ -48,22 +49,23 @@ static void inter(void)
 }
 
 typedef struct usage {
-    long heap_kib, regions, descriptors;
+    long heap_kib, shared_kib, descriptors;
 } usage;
 
 static usage usage_now(void)
 {
     const struct mallinfo2 heap = mallinfo2();
     usage u = {(long)((heap.uordblks + heap.hblkhd) >> 10), 0, 0};
-    char line[512];
-    FILE *maps = fopen("/proc/self/maps", "r");
     DIR *descriptors = opendir("/proc/self/fd");
-    CHECK(maps && descriptors);
-    while (fgets(line, sizeof line, maps))
-        u.regions += strstr(line, "memfd:fanout") != NULL;
-    while (readdir(descriptors))
-        u.descriptors++;
-    fclose(maps);
+    CHECK(descriptors);
+    for (const struct dirent *entry; (entry = readdir(descriptors)); u.descriptors++) {
+        char target[64] = "";
+        struct stat facts;
+        if (readlinkat(dirfd(descriptors), entry->d_name, target, sizeof target - 1) > 0 &&
+            strstr(target, "memfd:fanout") &&
+            fstatat(dirfd(descriptors), entry->d_name, &facts, 0) == 0)
+            u.shared_kib += facts.st_blocks / 2;
+    }
     closedir(descriptors);
     return u;
 }
@@ -81,29 +83,101 @@ static void thousands_in_turn(void)
         MPI_Comm_free(&comm);
     }
     const usage after = usage_now();
-    CHECK(after.regions == before.regions && after.descriptors == before.descriptors);
+    CHECK(after.shared_kib < before.shared_kib + 100 && after.descriptors == before.descriptors);
     CHECK_THAT(after.heap_kib < before.heap_kib + 100, "%ld", after.heap_kib - before.heap_kib);
 }
 
-/* Rank 0 also holds some of its own, so it reaches the limit before the others do. */
+/* Every tenth fills its pools, whose pages must go back to the system. */
 static void a_thousand_at_once(void)
 {
     static MPI_Comm comms[1000];
     const usage before = usage_now();
-    for (int i = 0; i < COUNT_OF(comms); i++) {
-        MPI_Comm_dup(i < 10 ? MPI_COMM_SELF : WORLD, &comms[i]);
-        if (i >= 10 || rank == 0)
-            check_each_collective(comms[i], 3, i, i);
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < COUNT_OF(comms); i++) {
+            MPI_Comm_dup(i < 10 ? MPI_COMM_SELF : WORLD, &comms[i]);
+            if (i >= 10 || rank == 0)
+                check_each_collective(comms[i], i % 10 ? 3 : 30000, i, i);
+        }
+        const usage held = usage_now();
+        CHECK(held.shared_kib > before.shared_kib + 40000);
+        CHECK(held.descriptors == before.descriptors);
+        PMPI_Barrier(WORLD);
+        for (int i = 0; i < COUNT_OF(comms); i++)
+            MPI_Comm_free(&comms[i]);
+        PMPI_Barrier(WORLD);
+        CHECK(usage_now().shared_kib < held.shared_kib - 30000);
+        PMPI_Barrier(WORLD);
     }
-    const usage held = usage_now();
-    CHECK(held.regions > before.regions && held.regions <= 128);
-    CHECK(held.descriptors == before.descriptors);
-    for (int i = 0; i < COUNT_OF(comms); i++)
+}
+
+/* Rank 0 is through with all of them before the others start, and they go in the other order. A
+ * library's broadcast may wait for its receivers, but the drop-in's short ones do not. */
+static void broadcast_in_opposite_orders(MPI_Comm *comms, int count)
+{
+    for (int i = 0; rank == 0 && i < count; i++) {
+        MPI_Bcast(&i, 1, MPI_INT, 0, comms[i]);
         MPI_Comm_free(&comms[i]);
-    MPI_Comm_dup(WORLD, comms);
-    check_each_collective(comms[0], 3, 0, 0);
-    CHECK(usage_now().regions == before.regions + 1);
-    MPI_Comm_free(comms);
+    }
+    PMPI_Barrier(WORLD);
+    for (int i = count, value; rank != 0 && i-- > 0;) {
+        MPI_Bcast(&value, 1, MPI_INT, 0, comms[i]);
+        CHECK_THAT(value == i, "but %d", value);
+        MPI_Comm_free(&comms[i]);
+    }
+}
+
+static void freed_before_use(void)
+{
+    MPI_Comm comms[40];
+    for (int round = 0; round < 3; round++) {
+        for (int i = 0; i < COUNT_OF(comms); i++)
+            MPI_Comm_dup(i % 3 ? comms[i - 1] : WORLD, &comms[i]);
+        broadcast_in_opposite_orders(comms, COUNT_OF(comms));
+    }
+}
+
+/* Constructors in which only some ranks get a communicator, or take part, come first. */
+static void constructors(void)
+{
+    MPI_Comm comms[16], *next = comms, some, grouped;
+    MPI_Group all, most;
+    MPI_Request pending;
+    MPI_Comm_group(WORLD, &all);
+    MPI_Group_excl(all, 1, &(int){size - 1}, &most);
+    MPI_Comm_create(WORLD, most, &some);
+    if (some != MPI_COMM_NULL) {
+        MPI_Comm_create_group(WORLD, most, 0, &grouped);
+        check_each_collective(grouped, 3, 0, 1);
+        check_each_collective(some, 3, 0, 2);
+        MPI_Comm_free(&grouped);
+        MPI_Comm_free(&some);
+    }
+    MPI_Comm_create_group(WORLD, all, 0, &grouped);
+    MPI_Comm_dup(grouped, &some);
+    check_each_collective(some, 3, 0, 3);
+    check_each_collective(grouped, 3, 0, 4);
+    MPI_Comm_dup(grouped, next++);
+    MPI_Comm_dup(some, next++);
+    MPI_Comm_idup(WORLD, next++, &pending);
+    MPI_Wait(&pending, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    MPI_Comm_dup_with_info(WORLD, MPI_INFO_NULL, next++);
+    MPI_Comm_split(WORLD, 0, 0, next++);
+    MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, next++);
+    MPI_Comm_create(WORLD, all, next++);
+    MPI_Cart_create(WORLD, 1, &size, &(int){0}, false, next++);
+    MPI_Cart_sub(next[-1], &(int){1}, next);
+    next++;
+    int *const none = zeroed(size, sizeof *none);
+    MPI_Graph_create(WORLD, size, none, none, false, next++);
+    MPI_Dist_graph_create(WORLD, 0, none, none, none, none, MPI_INFO_NULL, false, next++);
+    MPI_Dist_graph_create_adjacent(WORLD, 0, none, none, 0, none, none, MPI_INFO_NULL, false,
+                                   next++);
+    broadcast_in_opposite_orders(comms, (int)(next - comms));
+    free(none);
+    MPI_Comm_free(&grouped);
+    MPI_Comm_free(&some);
+    MPI_Group_free(&most);
+    MPI_Group_free(&all);
 }
 
 static void thousands_of_sizes(void)
@@ -171,6 +245,7 @@ static int barrier_on_delete(MPI_Comm comm, int key, void *value, void *extra)
 static void collectives_while_freeing(void)
 {
     int key;
+    const usage before = usage_now();
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, barrier_on_delete, &key, NULL);
     for (int turn = 0; turn < 150; turn++) {
         const bool is_early = turn % 4 == 0 || (turn % 4 == 1 && rank == 0);
@@ -183,7 +258,7 @@ static void collectives_while_freeing(void)
             MPI_Barrier(comm);
         if (!is_early)
             MPI_Comm_set_attr(comm, key, NULL);
-        if (turn == 3) {
+        if (turn == 3 || (turn / 4 == 1 && rank == 0)) {
             MPI_Irecv(NULL, 0, MPI_INT, rank, 0, comm, &pending);
             MPI_Send(NULL, 0, MPI_INT, rank, 0, comm);
         }
@@ -194,9 +269,9 @@ static void collectives_while_freeing(void)
         MPI_Comm_free(&comm);
     }
     MPI_Comm_free_keyval(&key);
-    CHECK(usage_now().regions <= 1);
+    CHECK(usage_now().shared_kib < before.shared_kib + 200);
 }
 
 MAIN(MPI_THREAD_MULTIPLE, CASE(collectives_while_freeing), CASE(kinds), CASE(inter),
      CASE(thousands_in_turn), CASE(a_thousand_at_once), CASE(thousands_of_sizes), CASE(threads),
-     CASE(during_finalize))
+     CASE(during_finalize), CASE(constructors), CASE(freed_before_use))

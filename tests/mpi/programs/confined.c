@@ -1,4 +1,4 @@
-/* Ranks that confine themselves as a container would, once MPI has started. */
+/* Ranks that confine themselves as a container would. */
 #include "cases.h"
 
 #include <errno.h>
@@ -40,10 +40,16 @@ static void one_cannot_write(void)
         forbid(SYS_process_vm_writev);
 }
 
-static void one_cannot_share(void)
+/* Shared memory is made in MPI_Init. The C library passes a constructor the arguments of main. */
+__attribute__((constructor)) static void before_init(int argc, char **argv)
 {
-    if (rank == 0)
+    if (argc > 1 && strcmp(argv[1], "cannot_share") == 0)
         forbid(SYS_memfd_create);
+}
+
+static void cannot_share(void)
+{
+    CHECK(syscall(SYS_memfd_create, "", 0) == -1 && errno == EPERM);
 }
 
 /* The mount is this process's alone. */
@@ -62,4 +68,4 @@ static void many_barriers(void)
 }
 
 MAIN(MPI_THREAD_SINGLE, CASE(long_calls), CASE(no_reading), CASE(one_cannot_write),
-     CASE(one_cannot_share), CASE(tiny_dev_shm), CASE(many_barriers))
+     CASE(cannot_share), CASE(tiny_dev_shm), CASE(many_barriers))
