@@ -38,16 +38,23 @@ foreach(header IN LISTS headers)
 endforeach()
 
 if(KIND STREQUAL "mpi")
-  # Whether there are large-count and Fortran forms depends on the MPI.
-  set(routines MPI_Init MPI_Init_thread MPI_Finalize MPI_Bcast MPI_Reduce MPI_Allreduce MPI_Barrier
-      MPI_Allgather MPI_Gather MPI_Scatter MPI_Alltoall MPI_Reduce_scatter_block MPI_Scan MPI_Exscan
-      MPI_Allgatherv MPI_Gatherv MPI_Scatterv MPI_Alltoallv MPI_Alltoallw MPI_Reduce_scatter
-      MPI_Comm_free MPI_Comm_disconnect MPI_Comm_split MPI_Comm_split_type MPI_Comm_create
-      MPI_Comm_create_group MPI_Intercomm_merge MPI_Cart_create MPI_Cart_sub MPI_Graph_create
-      MPI_Dist_graph_create MPI_Dist_graph_create_adjacent)
+  # Whether there are large-count, persistent and Fortran forms depends on the MPI.
+  set(collectives Bcast Reduce Allreduce Barrier Allgather Gather Scatter Alltoall Scan Exscan
+      Reduce_scatter_block Allgatherv Gatherv Scatterv Alltoallv Alltoallw Reduce_scatter)
+  string(TOLOWER "${collectives}" nonblocking)
+  list(TRANSFORM nonblocking PREPEND I)
+  set(routines ${collectives} ${nonblocking} Init Init_thread Finalize Comm_free Comm_disconnect
+      Wait Waitall Waitany Waitsome Test Testall Testany Testsome Start Startall Request_free
+      Request_get_status Comm_split Comm_split_type Comm_create Comm_create_group Intercomm_merge
+      Cart_create Cart_sub Graph_create Dist_graph_create Dist_graph_create_adjacent)
+  list(TRANSFORM routines PREPEND MPI_)
   list(TRANSFORM routines PREPEND P OUTPUT_VARIABLE profiled)
   list(APPEND declared ${routines} ${profiled})
   string(REPLACE ";" "|" in_c "${routines}")
+  string(REPLACE ";" "|" persistent "${collectives}")
+  set(persistent "MPIX?_(${persistent})_init")
+  list(FILTER exported EXCLUDE REGEX "^P?${persistent}$")
+  string(APPEND in_c "|${persistent}")
   string(TOLOWER "${in_c}" in_fortran)
   list(FILTER exported EXCLUDE REGEX "^(P?(${in_c})_c|(${in_fortran})_(f08_)?)$")
 

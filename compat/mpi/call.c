@@ -38,6 +38,7 @@ fo_status ask_autotuner(communicator *c, plan **found, fo_error *error)
         communicator_connect(c);
     if (c->unserved)
         return FO_OK;
+    progress_drain(&c->mpi.endpoint);
     if (!c->autotuner)
         TRY(autotuner_open(&c->planner, &c->mpi.endpoint, &c->autotuner, error));
     TRY(autotuner_find(c->autotuner, &c->planner, found, error));

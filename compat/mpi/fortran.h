@@ -67,7 +67,8 @@ MPI_Datatype *fortran_types(const MPI_Fint *types, const void *buffer, MPI_Fint 
 #define OP_IN_FORTRAN(X, name) X(const MPI_Fint *, name, MPI_Op, FROM_FORTRAN(Op, *name), )
 #define TYPES_IN_FORTRAN(X, name)                                                                  \
     X(const MPI_Fint *, name, MPI_Datatype *, fortran_types(name, BUFFER_OF_##name, *comm),        \
-      free(c_##name);)
+      RELEASE_TYPES(c_##name);)
+#define RELEASE_TYPES free
 #define BUFFER_OF_sendtypes c_sendbuf
 #define BUFFER_OF_recvtypes c_recvbuf
 

@@ -6,6 +6,7 @@
 #include "compat/mpi/datatypes.h"
 #include "compat/mpi/handshake.h"
 #include "compat/mpi/placement.h"
+#include "compat/mpi/requests.h"
 #include "compat/mpi/routines.h"
 #include "engine/mpi/abort.h"
 #include "engine/mpi/transport.h"
@@ -108,6 +109,7 @@ static int start(int result)
     PMPI(Comm_set_errhandler)(library.alone, MPI_ERRORS_RETURN);
     datatypes_start();
     communicators_start();
+    requests_start();
     library.is_running = true;
     return MPI_SUCCESS;
 }
@@ -214,6 +216,7 @@ static void stop(void)
     if (!library.is_running)
         return;
     library.is_running = false;
+    requests_end();
     communicators_end();
     /* In a fault-tolerant job some ranks may be gone, and the report would wait for them. */
     if (!library.is_fault_tolerant && report_is_wanted(&library.settings))

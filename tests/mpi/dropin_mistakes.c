@@ -2,10 +2,6 @@
 #include "tests/mpi/support/dropin.h"
 
 /* LD_PRELOAD in the order given, with the stand-ins on the path. */
-#define PRELOAD_ALL(libraries)                                                                     \
-    "sh -c 'LD_LIBRARY_PATH=$0/lib:$0/programs:$LD_LIBRARY_PATH "                                  \
-    "LD_PRELOAD=\"" libraries " $LD_PRELOAD\" exec env FANOUT_REPORT=1 \"$@\"' '" MPI_BUILD "' "
-
 static const char *failure_of(finished run)
 {
     require(run.status != 0 && run.status != 124, "status %d:\n%s", run.status, run.err);

@@ -12,6 +12,9 @@
 #define LAUNCH "timeout 400 '" MPI_LAUNCHER "' "
 #define PRELOAD_FROM(build) "'" FANOUT_SOURCE "/tests/mpi/support/preload' '" build "/lib' "
 #define PRELOAD PRELOAD_FROM(MPI_BUILD)
+#define PRELOAD_ALL(libraries)                                                                     \
+    "sh -c 'LD_LIBRARY_PATH=$0/lib:$0/programs:$LD_LIBRARY_PATH "                                  \
+    "LD_PRELOAD=\"" libraries " $LD_PRELOAD\" exec env FANOUT_REPORT=1 \"$@\"' '" MPI_BUILD "' "
 #define PROGRAMS "'" MPI_BUILD "/programs/'"
 #define ALL_ADAPTIVE                                                                               \
     "FANOUT_BCAST=adaptive FANOUT_REDUCE=adaptive FANOUT_ALLREDUCE=adaptive "                      \
