@@ -2,7 +2,6 @@
  *
  * To the library a served request is an inactive one, which it skips. So an array goes to it
  * whole, and the served requests are added to its answer. An invalid call goes to it too. */
-#include "compat/mpi/library.h"
 #include "compat/mpi/requests.h"
 
 static void set_empty(MPI_Status *status)
@@ -177,16 +176,20 @@ static int wait_any(int count, MPI_Request *handles, int *index, MPI_Status *sta
     }
 }
 
-static int take_some(int count, MPI_Request *handles, int *done, int *indices, MPI_Status *statuses)
+/* Adds the served requests that have ended to the library's answer, and returns its `result`. It
+ * completes them in `changed`, which is `handles` or NULL. */
+static int add_ended(int result, int count, const MPI_Request *handles, MPI_Request *changed,
+                     int *done, int *indices, MPI_Status *statuses)
 {
-    const int result = PMPI(Testsome)(count, handles, done, indices, statuses);
     for (int i = 0; i < count && has_statuses(result); i++) {
         served_request *const r = request_find_active(handles[i]);
         if (r && *done == MPI_UNDEFINED)
             *done = 0;
         if (!r || !has_ended(r))
             continue;
-        request_complete(r, &handles[i]);
+        request_deliver(r);
+        if (changed)
+            request_complete(r, &changed[i]);
         if (statuses != MPI_STATUSES_IGNORE) {
             set_empty(&statuses[*done]);
             statuses[*done].MPI_ERROR = MPI_SUCCESS;
@@ -194,6 +197,12 @@ static int take_some(int count, MPI_Request *handles, int *done, int *indices, M
         indices[(*done)++] = i;
     }
     return result;
+}
+
+static int take_some(int count, MPI_Request *handles, int *done, int *indices, MPI_Status *statuses)
+{
+    return add_ended(PMPI(Testsome)(count, handles, done, indices, statuses), count, handles,
+                     handles, done, indices, statuses);
 }
 
 static int test_some(int count, MPI_Request *handles, int *done, int *indices, MPI_Status *statuses)
@@ -212,6 +221,48 @@ static int wait_some(int count, MPI_Request *handles, int *done, int *indices, M
             return PMPI(Waitsome)(count, handles, done, indices, statuses);
     }
 }
+
+/* MPI 4.1 has the tests that free nothing for arrays too. */
+#if MPI_VERSION * 10 + MPI_SUBVERSION >= 41
+#if defined(MPICH) && MPI_VERSION == 4
+typedef MPI_Request tested_request;
+#else
+typedef const MPI_Request tested_request;
+#endif
+
+static int get_status_all(int count, tested_request *handles, int *flag, MPI_Status *statuses)
+{
+    progress_test();
+    *flag = false;
+    if (find_first(count, handles).running >= 0)
+        return MPI_SUCCESS;
+    for (int i = 0; i < count; i++)
+        if (request_find_active(handles[i]))
+            request_deliver(request_find(handles[i]));
+    return PMPI(Request_get_status_all)(count, handles, flag, statuses);
+}
+
+static int get_status_any(int count, tested_request *handles, int *index, int *flag,
+                          MPI_Status *status)
+{
+    progress_test();
+    const first_served first = find_first(count, handles);
+    if (first.ended >= 0)
+        return get_status(handles[*index = first.ended], flag, status);
+    const int result = PMPI(Request_get_status_any)(count, handles, index, flag, status);
+    if (first.running >= 0 && *index == MPI_UNDEFINED)
+        *flag = false;
+    return result;
+}
+
+static int get_status_some(int count, tested_request *handles, int *done, int *indices,
+                           MPI_Status *statuses)
+{
+    progress_test();
+    return add_ended(PMPI(Request_get_status_some)(count, handles, done, indices, statuses), count,
+                     handles, NULL, done, indices, statuses);
+}
+#endif
 
 static int start_one(MPI_Request *handle)
 {
@@ -312,3 +363,15 @@ ROUTINE(Start, start_one, requests_in_use, 1, handle, true, (MPI_Request * handl
 ROUTINE(Startall, start_all, requests_in_use, count, handles, true,
         (int count, MPI_Request handles[]), (count, handles))
 ROUTINE(Request_free, free_one, requests_in_use, 1, handle, true, (MPI_Request * handle), (handle))
+
+#if MPI_VERSION * 10 + MPI_SUBVERSION >= 41
+ROUTINE(Request_get_status_all, get_status_all, requests_active, count, handles, flag,
+        (int count, tested_request handles[], int *flag, MPI_Status *statuses),
+        (count, handles, flag, statuses))
+ROUTINE(Request_get_status_any, get_status_any, requests_active, count, handles, index &&flag,
+        (int count, tested_request handles[], int *index, int *flag, MPI_Status *status),
+        (count, handles, index, flag, status))
+ROUTINE(Request_get_status_some, get_status_some, requests_active, count, handles, done &&indices,
+        (int count, tested_request handles[], int *done, int indices[], MPI_Status *statuses),
+        (count, handles, done, indices, statuses))
+#endif

@@ -217,8 +217,21 @@ static void unfinished(void)
         CHECK(!flags[0] && !flags[1] && !flags[2] && !flags[3] && index == MPI_UNDEFINED);
         MPI_Testsome(1, &request, &done, &index, &status);
         CHECK(done == 0 && request != MPI_REQUEST_NULL);
+#if MPI_VERSION * 10 + MPI_SUBVERSION >= 41
+        MPI_Request_get_status_all(1, &request, &flags[0], &status);
+        MPI_Request_get_status_any(1, &request, &index, &flags[1], &status);
+        MPI_Request_get_status_some(1, &request, &done, &index, &status);
+        CHECK(!flags[0] && !flags[1] && done == 0);
+#endif
         MPI_Barrier(other);
     }
+#if MPI_VERSION * 10 + MPI_SUBVERSION >= 41
+    for (done = 0; !done;)
+        MPI_Request_get_status_some(1, &request, &done, &index, &status);
+    MPI_Request_get_status_all(1, &request, &flags[0], &status);
+    MPI_Request_get_status_any(1, &request, &index, &flags[1], &status);
+    CHECK(done == 1 && flags[0] && flags[1] && index == 0 && request != MPI_REQUEST_NULL);
+#endif
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Comm_free(&other);
 }
