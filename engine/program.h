@@ -95,6 +95,10 @@ typedef struct lowering_options {
 fo_status program_lower(const schedule *s, int pe, lowering_options options, program **lowered,
                         fo_error *error);
 
+/* A copy of a program without an operator, whose AREA_SRC and AREA_DST are these packers unless
+ * they are NULL. It has one reference, or is NULL if memory runs out. */
+program *program_with_packers(const program *p, const packer *src, const packer *dst);
+
 static inline program *program_retain(program *p)
 {
     p->references++;

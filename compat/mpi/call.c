@@ -23,6 +23,17 @@ void call_count_as(routine_id r, call_form form, bool was_served, const char *te
                    1);
 }
 
+bool call_refuse_own_lengths(const char *name, int ranks, size_t sent, size_t received)
+{
+    fo_error error;
+    if (ranks == 1)
+        return false;
+    (void)FAIL(&error, FO_BAD_INPUT,
+               "the lengths differ: this process sends itself %zu bytes, and receives %zu", sent,
+               received);
+    library_abort(name, &error);
+}
+
 void warn_of_late_gpu(void)
 {
     warn_once(gpu_host_buffers,

@@ -105,6 +105,10 @@ HOT void *call_memory(const char *name, void *memory)
     return memory;
 }
 
+/* For a rank that sends itself another length than it receives. The other ranks cannot know, and
+ * would not follow it to the MPI library, so this ends the job if there are any. Returns false. */
+COLD bool call_refuse_own_lengths(const char *name, int ranks, size_t sent, size_t received);
+
 COLD void warn_of_late_gpu(void);
 
 /* A runtime that was loaded after the communicator's first call may be this rank's alone, so the

@@ -1,4 +1,4 @@
-/* The collective routines that take no operator. */
+/* The collective routines that take no operator, and whose blocks all have one length. */
 #include "base/memory.h"
 #include "compat/mpi/datatypes.h"
 #include "compat/mpi/staging.h"
@@ -11,13 +11,17 @@ typedef struct data_layout {
     bool is_dense;
 } data_layout;
 
-/* False if the arguments are invalid. */
+/* False if the arguments are invalid. Libraries differ on the type of no elements, so any will do.
+ */
 HOT bool find_layout(const elements *e, data_layout *found)
 {
     type_layout type;
-    if (e->count < 0 || e->buffer == MPI_IN_PLACE || !datatype_layout(e->type, &type) ||
-        __builtin_mul_overflow(e->count, type.size, &found->bytes))
+    *found = (data_layout){0};
+    if (e->count < 0 || e->buffer == MPI_IN_PLACE)
         return false;
+    if (!datatype_layout(e->type, &type) ||
+        __builtin_mul_overflow(e->count, type.size, &found->bytes))
+        return !e->count;
     found->is_dense = type.is_dense;
     return e->buffer || !found->bytes || !type.is_dense;
 }
@@ -25,6 +29,39 @@ HOT bool find_layout(const elements *e, data_layout *found)
 HOT bool needs_packing(const elements *e, data_layout layout)
 {
     return layout.bytes && (!layout.is_dense || may_be_on_gpu(e->buffer));
+}
+
+/* A call's src or dst, if it must be staged. */
+typedef struct staged_buffer {
+    elements data;
+    size_t bytes; /* 0 if it need not be */
+    unsigned use;
+} staged_buffer;
+
+static const packer *stage_buffer(staged_blocks *s, const staged_buffer *b, void **start)
+{
+    if (!b->bytes)
+        return NULL;
+    const data_place found = staged_blocks_add(s, b->data, b->bytes, b->use);
+    /* The engine adds offsets to it even if it has a packer, so it is not left null. */
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    *start = found.packer ? (void *)s : (void *)found.offset;
+    return found.packer;
+}
+
+static __attribute__((noinline)) prepared_call with_staging(prepared_call call, call_form form,
+                                                            staged_buffer src, staged_buffer dst)
+{
+    staged_blocks *const s = staged_blocks_create(&call, form, 2);
+    void *input = (void *)call.src;
+    const packer *const source = stage_buffer(s, &src, &input), *const target = stage_buffer(
+                                                                    s, &dst, &call.dst);
+    call.src = input;
+    if (source || target) {
+        call.program = call_memory(call.name, program_with_packers(call.program, source, target));
+        staged_blocks_keep(s, call.program);
+    }
+    return call;
 }
 
 /* Takes part in a broadcast with the root's length in place of this rank's, so that its children
@@ -66,13 +103,10 @@ HOT bool prepare_bcast(const call_arguments *a, prepared_call *call)
     if (!call_plan(a, c, &(plan_key){FO_BCAST, a->root, .count = layout.bytes}, call))
         return false;
     call->dst = data.buffer;
-    if (needs_packing(&data, layout)) {
-        staged_blocks *const s = staged_blocks_create(call->name, a->form, layout.bytes, 1);
-        staged_blocks_add(s, (staged_block){data, s->memory, layout.bytes,
-                                            .is_result = c->members.rank != a->root});
-        call->dst = s->memory;
-        call->staging = &s->base;
-    }
+    if (needs_packing(&data, layout))
+        *call = with_staging(
+            *call, a->form, (staged_buffer){.bytes = 0},
+            (staged_buffer){data, layout.bytes, c->members.rank == a->root ? IS_INPUT : IS_RESULT});
     return true;
 }
 
@@ -89,50 +123,62 @@ HOT int run_bcast(const call_arguments *a, const prepared_call *call)
     return MPI_SUCCESS;
 }
 
-HOT bool prepare_allgather(const call_arguments *a, prepared_call *call)
+/* MPI forbids buffers that overlap, but libraries let some such calls by. */
+HOT bool overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes)
 {
+    return (uintptr_t)a < (uintptr_t)b + b_bytes && (uintptr_t)b < (uintptr_t)a + a_bytes;
+}
+
+/* Allgather, gather, scatter and alltoall. What a rank does not use may be anything. */
+HOT bool prepare_blocks(const call_arguments *a, prepared_call *call)
+{
+    const fo_collective collective = ROUTINES[a->routine].collective;
+    const bool has_root = collective & (FO_GATHER | FO_SCATTER),
+               scatters = collective == FO_SCATTER;
+    if (!library.is_running || a->root < 0)
+        return pass_on(a, why_not_root(a->root));
+    communicator *const c = communicator_of(a->comm);
+    if (c->unserved)
+        return pass_on(a, c->unserved);
     const elements sent = {(void *)a->sendbuf, a->sendcount, a->sendtype},
                    received = {a->recvbuf, a->recvcount, a->recvtype};
-    data_layout in, out;
+    const bool has_all = !has_root || c->members.rank == a->root,
+               is_in_place = has_all && (scatters ? received : sent).buffer == MPI_IN_PLACE,
+               has_src = scatters ? has_all : !is_in_place,
+               has_dst = scatters ? !is_in_place : has_all;
+    data_layout in = {0}, out = {0};
     size_t all_bytes;
-    const bool is_in_place = sent.buffer == MPI_IN_PLACE;
-    if (!library.is_running || !find_layout(&received, &out) ||
-        !find_layout(is_in_place ? &received : &sent, &in))
+    if ((has_src && !find_layout(&sent, &in)) || (has_dst && !find_layout(&received, &out)))
         return pass_on(a, BAD_ARGUMENTS);
-    communicator *const c = communicator_of(a->comm);
-    const size_t ranks = (size_t)c->members.size, rank = (size_t)c->members.rank;
-    if (c->unserved || in.bytes != out.bytes ||
-        __builtin_mul_overflow(out.bytes, ranks, &all_bytes))
-        return pass_on(a, c->unserved ? c->unserved : BAD_ARGUMENTS);
-    const bool packs_received = needs_packing(&received, out),
-               packs_sent = is_in_place ? packs_received : needs_packing(&sent, in);
-    /* MPI forbids buffers that overlap, but libraries let some such calls by. */
-    const bool is_copied = packs_sent || packs_received ||
-                           (!is_in_place &&
-                            (uintptr_t)sent.buffer + in.bytes - 1 - (uintptr_t)received.buffer <
-                                all_bytes + in.bytes - 1 &&
-                            in.bytes);
-    if (!call_plan(
-            a, c,
-            &(plan_key){FO_ALLGATHER, .in_place = is_in_place || is_copied, .count = out.bytes},
-            call))
+    const size_t bytes = has_src ? in.bytes : out.bytes;
+    if (__builtin_mul_overflow(bytes, c->members.size, &all_bytes) ||
+        (has_dst && bytes != out.bytes &&
+         !(has_root && call_refuse_own_lengths(call_name(a), c->members.size, bytes, out.bytes))))
+        return pass_on(a, BAD_ARGUMENTS);
+    if (!call_plan(a, c, &(plan_key){collective, a->root, is_in_place, .count = bytes}, call))
         return false;
-    call->src = is_in_place ? received.buffer : sent.buffer;
-    call->dst = received.buffer;
-    if (is_copied) {
-        const elements block = received;
-        staged_blocks *const s =
-            staged_blocks_create(call->name, a->form, packs_received ? all_bytes : 0, 2);
-        char *const dst = packs_received ? s->memory : received.buffer;
-        staged_blocks_add(s,
-                          (staged_block){is_in_place ? elements_of_blocks(&block, rank, 1) : sent,
-                                         dst + rank * in.bytes, in.bytes, .is_dense = !packs_sent});
-        if (packs_received)
-            staged_blocks_add(s, (staged_block){elements_of_blocks(&block, 0, ranks), dst,
-                                                all_bytes, .is_result = true});
-        call->src = call->dst = dst;
-        call->staging = &s->base;
-    }
+    call->src = has_src ? sent.buffer : NULL;
+    call->dst = has_dst ? received.buffer : NULL;
+    const bool sends_many = collective & (FO_SCATTER | FO_ALLTOALL);
+    const size_t src_bytes = sends_many ? all_bytes : bytes,
+                 dst_bytes = scatters ? bytes : all_bytes;
+    const bool is_copied = in.is_dense && out.is_dense &&
+                           overlap(sent.buffer, src_bytes, received.buffer, dst_bytes),
+               stages_src = is_copied || needs_packing(&sent, in),
+               stages_dst = needs_packing(&received, out);
+    if (stages_src || stages_dst)
+        *call = with_staging(
+            *call, a->form,
+            (staged_buffer){{sent.buffer,
+                             stages_src ? sent.count * (sends_many ? c->members.size : 1) : 0,
+                             sent.type},
+                            stages_src ? src_bytes : 0,
+                            IS_INPUT | (is_copied ? IS_COPIED : 0)},
+            (staged_buffer){{received.buffer,
+                             stages_dst ? received.count * (scatters ? 1 : c->members.size) : 0,
+                             received.type},
+                            stages_dst ? dst_bytes : 0,
+                            IS_RESULT | (is_in_place ? IS_INPUT : 0)});
     return true;
 }
 
@@ -143,12 +189,7 @@ HOT bool prepare_barrier(const call_arguments *a, prepared_call *call)
 
 SERVE_WITHOUT_COUNTS(Barrier, prepare_barrier, call_run)
 SERVE(Bcast, prepare_bcast, run_bcast)
-SERVE(Allgather, prepare_allgather, call_run)
-SERVE(Gather, prepare_nothing, call_run)
-SERVE(Scatter, prepare_nothing, call_run)
-SERVE(Alltoall, prepare_nothing, call_run)
-SERVE(Allgatherv, prepare_nothing, call_run)
-SERVE(Gatherv, prepare_nothing, call_run)
-SERVE(Scatterv, prepare_nothing, call_run)
-SERVE(Alltoallv, prepare_nothing, call_run)
-SERVE(Alltoallw, prepare_nothing, call_run)
+SERVE(Allgather, prepare_blocks, call_run)
+SERVE(Gather, prepare_blocks, call_run)
+SERVE(Scatter, prepare_blocks, call_run)
+SERVE(Alltoall, prepare_blocks, call_run)

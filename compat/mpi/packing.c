@@ -7,17 +7,6 @@
 #include <pthread.h>
 #include <string.h>
 
-elements elements_of_blocks(const elements *block, size_t first, size_t count)
-{
-    MPI_Count lower, extent;
-    PMPI(Type_get_extent_x)(block->type, &lower, &extent);
-    /* The buffer may be MPI_BOTTOM, a null pointer, and the extent negative. */
-    const uintptr_t start =
-        (uintptr_t)block->buffer + (uintptr_t)((MPI_Count)first * block->count * extent);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return (elements){(void *)start, (MPI_Count)count * block->count, block->type};
-}
-
 /* One element that is `count` of `type`, for counts past an int. */
 static MPI_Datatype repeated(MPI_Count count, MPI_Datatype type)
 {

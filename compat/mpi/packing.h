@@ -13,9 +13,6 @@ typedef struct elements {
     MPI_Datatype type;
 } elements;
 
-/* `count` blocks from block `first` on, in an array of blocks that starts with `block`. */
-elements elements_of_blocks(const elements *block, size_t first, size_t count);
-
 /* Between elements and `bytes` dense ones. They return whether the MPI library could. */
 bool elements_pack(const elements *from, void *packed, size_t bytes);
 bool elements_unpack(const elements *to, const void *packed, size_t bytes);
