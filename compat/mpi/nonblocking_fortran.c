@@ -26,7 +26,7 @@ static void keep_types(MPI_Datatype *types, MPI_Request handle, unsigned side)
     const uint32_t count = places.count;
     if (!numbering_get(&places, (uintptr_t)handle + side, &place))
         call_abort("MPI_Ialltoallw", FO_TOO_LARGE, "out of memory for a request");
-    if (place == count)
+    if (!kept || place == count)
         kept = call_memory("MPI_Ialltoallw", realloc(kept, places.count * sizeof *kept));
     else
         free(kept[place]);
@@ -69,4 +69,4 @@ static void answer(MPI_Fint *converted, MPI_Request handle, MPI_Fint *ierror, in
         answer(converted, handle, ierror, result);                                                 \
     }                                                                                              \
     IF_PERSISTENT(PERSISTENT_FORM(PERSISTENT_FORTRAN_NAME(lower), name))
-FORTRAN_COLLECTIVES(FORMS)
+FORTRAN_COLLECTIVES(FORMS) // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): the program waits

@@ -336,6 +336,7 @@ static void check_not_bypassed(const char *routine, int count, const MPI_Request
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the libraries' names differ */
 ROUTINE(Wait, wait_one, requests_active, 1, handle, true,
         (MPI_Request * handle, MPI_Status *status), (handle, status))
 ROUTINE(Test, test_one, requests_active, 1, handle, flag,
@@ -375,3 +376,4 @@ ROUTINE(Request_get_status_some, get_status_some, requests_active, count, handle
         (int count, tested_request handles[], int *done, int indices[], MPI_Status *statuses),
         (count, handles, done, indices, statuses))
 #endif
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -26,6 +26,16 @@ static void many_calls_start_and_end_in_any_order(void **state)
         report_of(3, "", "requests many_with_blocking_calls any_order many_persistent"));
 }
 
+static void every_routine_starts_again_with_new_input(void **state)
+{
+    (void)state;
+    for (int ranks = 2; ranks <= 3; ranks++) {
+        const char *report = report_of(ranks, "", "random persistent");
+        assert_true(calls_in(report, "MPI_Alltoallw_init", "served by") > 0);
+        assert_true(calls_in(report, "MPI_Reduce_init", "served by") > 0);
+    }
+}
+
 static void requests_outlast_their_handles_and_the_drop_in(void **state)
 {
     (void)state;
@@ -110,6 +120,7 @@ int main(void)
         cmocka_unit_test(requests_mix_with_the_librarys_in_every_wait_and_test),
         cmocka_unit_test(calls_advance_while_their_rank_is_blocked),
         cmocka_unit_test(many_calls_start_and_end_in_any_order),
+        cmocka_unit_test(every_routine_starts_again_with_new_input),
         cmocka_unit_test(requests_outlast_their_handles_and_the_drop_in),
         cmocka_unit_test(threads_have_requests_at_once),
         cmocka_unit_test(mistakes_are_reported),

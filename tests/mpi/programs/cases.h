@@ -11,6 +11,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION == 4
+#include <mpi-ext.h>
+#define PERSISTENT(name) MPIX_##name##_init
+#else
+#define PERSISTENT(name) MPI_##name##_init
+#endif
+
 #define WORLD MPI_COMM_WORLD
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 

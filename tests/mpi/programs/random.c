@@ -29,7 +29,7 @@ typedef struct call {
     MPI_Comm comm;
     int me, ranks, root;
     bool is_in_place; /* on the ranks where it can be */
-    bool is_nonblocking, has_large_counts;
+    bool is_nonblocking, is_persistent, has_large_counts;
     int lengths[MAX_RANKS][MAX_RANKS]; /* in ints, by sender and receiver */
     MPI_Op op;
     buffer sent, received; /* without blocks if the rank has no use for one */
@@ -166,7 +166,9 @@ static void open_reduction(call *c, uint64_t *own)
 }
 
 #define CALL(name, nonblocking, ...)                                                               \
-    (c->is_nonblocking ? MPI_##nonblocking(__VA_ARGS__, &c->request) : MPI_##name(__VA_ARGS__))
+    (c->is_persistent    ? PERSISTENT(name)(__VA_ARGS__, MPI_INFO_NULL, &c->request)               \
+     : c->is_nonblocking ? MPI_##nonblocking(__VA_ARGS__, &c->request)                             \
+                         : MPI_##name(__VA_ARGS__))
 
 /* The arguments that a rank has no use for are invalid. */
 #define START(b) ((b)->blocks ? (b)->start : c->is_in_place ? MPI_IN_PLACE : NULL)
@@ -274,6 +276,41 @@ static int make(call *c)
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): the calls end in another function */
+/* The request is made, and sometimes run, before its buffers hold the call's input. */
+static void start_persistent(call *c, bool runs_twice)
+{
+    buffer *const buffers[] = {&c->sent, &c->received};
+    int *saved[COUNT_OF(buffers)];
+    for (int i = 0; i < COUNT_OF(buffers); i++) {
+        saved[i] = zeroed(buffers[i]->room, sizeof(int));
+        for (int at = 0; at < buffers[i]->room; at++) {
+            saved[i][at] = buffers[i]->memory[at];
+            buffers[i]->memory[at] = at % 100;
+        }
+    }
+    CHECK(make(c) == MPI_SUCCESS);
+    if (runs_twice) {
+        MPI_Start(&c->request);
+        MPI_Wait(&c->request, MPI_STATUS_IGNORE);
+    }
+    for (int i = 0; i < COUNT_OF(buffers); i++) {
+        for (int at = 0; at < buffers[i]->room; at++)
+            buffers[i]->memory[at] = saved[i][at];
+        free(saved[i]);
+    }
+    MPI_Start(&c->request);
+}
+
+static void complete(call *c)
+{
+    if (c->is_nonblocking)
+        MPI_Wait(&c->request, MPI_STATUS_IGNORE);
+    if (c->is_persistent)
+        MPI_Request_free(&c->request);
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
 static void begin(call *c, uint64_t *shared, uint64_t *own)
 {
     const MPI_Op ops[] = {MPI_SUM, MPI_MIN, MPI_BXOR, MPI_OP_NULL};
@@ -293,15 +330,17 @@ static void begin(call *c, uint64_t *shared, uint64_t *own)
         open_movement(c, own);
     if (!draw(own, 200))
         usleep(500);
-    CHECK(make(c) == MPI_SUCCESS);
+    if (c->is_persistent)
+        start_persistent(c, draw(shared, 2));
+    else
+        CHECK(make(c) == MPI_SUCCESS);
 }
 
 static void end(call *c)
 {
     const routine r = c->routine;
     const buffer *const in = &c->sent, *const out = &c->received;
-    if (c->is_nonblocking)
-        MPI_Wait(&c->request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    complete(c);
     for (int i = 0;
          is_any(r, REDUCTIONS) && out->blocks && (r != EXSCAN || c->me) && i < c->lengths[0][c->me];
          i++)
@@ -328,7 +367,7 @@ static int setting(const char *name, int otherwise)
 }
 
 /* Up to `window` calls are in flight, on all ranks, on halves in reverse order, and on one. */
-static void make_calls(int window)
+static void make_calls(int window, bool has_persistent)
 {
     enum { MAX_WINDOW = 4 };
     static call calls[MAX_WINDOW];
@@ -346,6 +385,7 @@ static void make_calls(int window)
             end(c);
         *c = (call){number, .comm = comms[draw(&shared, COUNT_OF(comms))]};
         c->is_nonblocking = window > 1 && draw(&shared, 4);
+        c->is_persistent = c->is_nonblocking && has_persistent && draw(&shared, 3);
         if (number < count)
             begin(c, &shared, &own);
     }
@@ -354,12 +394,17 @@ static void make_calls(int window)
 
 static void blocking(void)
 {
-    make_calls(1);
+    make_calls(1, false);
 }
 
 static void nonblocking(void)
 {
-    make_calls(4);
+    make_calls(4, false);
 }
 
-MAIN(MPI_THREAD_SINGLE, CASE(blocking), CASE(nonblocking))
+static void persistent(void)
+{
+    make_calls(4, true);
+}
+
+MAIN(MPI_THREAD_SINGLE, CASE(blocking), CASE(nonblocking), CASE(persistent))

@@ -3,13 +3,6 @@
 
 #include <pthread.h>
 
-#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION == 4
-#include <mpi-ext.h>
-#define PERSISTENT(name) MPIX_##name##_init
-#else
-#define PERSISTENT(name) MPI_##name##_init
-#endif
-
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows only MPI_Wait and MPI_Waitall */
 
 /* Too long for the shared memory, so the sum cannot end while a rank stays away from it. */
