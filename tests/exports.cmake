@@ -43,7 +43,7 @@ if(KIND STREQUAL "mpi")
       Reduce_scatter_block Allgatherv Gatherv Scatterv Alltoallv Alltoallw Reduce_scatter)
   string(TOLOWER "${collectives}" nonblocking)
   list(TRANSFORM nonblocking PREPEND I)
-  set(routines ${collectives} ${nonblocking} Init Init_thread Finalize Comm_free Comm_disconnect
+  set(routines ${collectives} ${nonblocking} Init Init_thread Finalize Comm_free Comm_disconnect Op_free
       Wait Waitall Waitany Waitsome Test Testall Testany Testsome Start Startall Request_free
       Request_get_status Comm_split Comm_split_type Comm_create Comm_create_group Intercomm_merge
       Cart_create Cart_sub Graph_create Dist_graph_create Dist_graph_create_adjacent)

@@ -62,6 +62,9 @@ void call_run_staged(prepared_call call)
 {
     fo_error error;
     call_before_start(&call);
+    if (!thread_task && thread_task_reserve(call.program, &error) != FO_OK)
+        library_abort(call.name, &error);
+    thread_task->op_context = call.staging->op_context;
     if (call_start_and_wait(&call, NULL, &error) != FO_OK)
         library_abort(call.name, &error);
     call_after_completion(&call);

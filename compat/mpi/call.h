@@ -27,6 +27,7 @@ typedef struct call_staging {
     bool (*before_start)(struct call_staging *s);
     bool (*after_completion)(struct call_staging *s);
     void (*release)(struct call_staging *s);
+    void *op_context; /* for the task that runs the call */
 } call_staging;
 
 typedef struct prepared_call {

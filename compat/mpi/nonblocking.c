@@ -1,18 +1,7 @@
 /* The non-blocking and persistent forms of every collective routine. */
 #include "compat/mpi/nonblocking.h"
 
-#include "base/memory.h"
 #include "compat/mpi/requests.h"
-
-static bool is_predefined(MPI_Op op)
-{
-    const MPI_Op predefined[] = {MPI_SUM,  MPI_MAX,  MPI_MIN, MPI_PROD, MPI_LAND,   MPI_LOR,
-                                 MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MAXLOC, MPI_MINLOC};
-    for (size_t i = 0; i < LENGTH(predefined); i++)
-        if (op == predefined[i])
-            return true;
-    return false;
-}
 
 /* Every rank has the same reason, or NULL. Making a persistent request may wait for other ranks, so
  * it can set any communicator up. */
@@ -23,8 +12,6 @@ static const char *why_not_in_background(const call_arguments *a)
         return c->unserved;
     if (c->members.spans_hosts)
         return "only blocking calls are served between hosts";
-    if (progress_uses_thread() && a->op && !is_predefined(a->op))
-        return "the program's operator would have to run on a thread of fanout's";
     if (a->form == NONBLOCKING && !c->is_connected && !communicator_connect_at_once(c))
         return "setting this communicator up needs a blocking call";
     return NULL;

@@ -115,6 +115,7 @@ static void start(served_request *r)
     fo_error error;
     r->state = REQUEST_STARTED;
     call_before_start(&r->call);
+    r->background.task.op_context = r->call.staging ? r->call.staging->op_context : NULL;
     if (progress_start(&r->background, r->call.src, r->call.dst, &error) != FO_OK)
         library_abort(r->call.name, &error);
 }

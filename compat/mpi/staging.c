@@ -81,7 +81,7 @@ staged_blocks *staged_blocks_create(prepared_call *call, call_form form, size_t 
 {
     staged_blocks *const s =
         call_memory(call->name, malloc(sizeof *s + blocks * sizeof *s->blocks));
-    *s = (staged_blocks){{pack_inputs, unpack_results, release},
+    *s = (staged_blocks){{pack_inputs, unpack_results, release, NULL},
                          call->name,
                          form != BLOCKING,
                          gpu_runtime(),

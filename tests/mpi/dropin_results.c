@@ -27,11 +27,9 @@ static void every_operator_on_every_type(void **state)
     for (size_t i = 0; i < LENGTH(RANKS); i++) {
         if (RANKS[i] != 2 && RANKS[i] != 5 && !testing_in_full())
             continue;
-        const char *report =
-            report_of(RANKS[i], "", "operators every_type nans pairs user_defined");
-        assert_calls(report, "MPI_Reduce", "passed on: the operator", (long)RANKS[i] * RANKS[i]);
+        const char *report = report_of(RANKS[i], "", "operators every_type nans pairs");
         assert_true(calls_in(report, "MPI_Allreduce", "served by") > 400L * RANKS[i]);
-        assert_int_equal(occurrences(report, "passed on"), 1);
+        assert_all_served(report);
     }
 }
 

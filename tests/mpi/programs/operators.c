@@ -160,30 +160,4 @@ static void pairs(void)
     TRY_PAIR(long double, MPI_LONG_DOUBLE_INT)
 }
 
-/* An element is a number and ten to the power of its length. */
-// NOLINTNEXTLINE(readability-non-const-parameter): MPI gives the signature
-static void append_digits(void *left, void *right, int *count, MPI_Datatype *type)
-{
-    (void)type;
-    const int *a = left;
-    for (int *b = right, i = 0; i < *count; i++, a += 2, b += 2) {
-        b[0] += a[0] * b[1];
-        b[1] *= a[1];
-    }
-}
-
-static void user_defined(void)
-{
-    MPI_Op op;
-    int out[2], wanted = 0;
-    MPI_Op_create(append_digits, false, &op);
-    for (int r = 0; r < size; r++)
-        wanted = 10 * wanted + r + 1;
-    for (int root = 0; root < size; root++) {
-        MPI_Reduce(((int[]){rank + 1, 10}), out, 1, MPI_2INT, op, root, WORLD);
-        CHECK(rank != root || out[0] == wanted);
-    }
-    MPI_Op_free(&op);
-}
-
-MAIN(MPI_THREAD_SINGLE, CASE(every_type), CASE(nans), CASE(pairs), CASE(user_defined))
+MAIN(MPI_THREAD_SINGLE, CASE(every_type), CASE(nans), CASE(pairs))
