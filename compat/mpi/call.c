@@ -49,7 +49,7 @@ fo_status ask_autotuner(communicator *c, plan **found, fo_error *error)
         communicator_connect(c);
     if (c->unserved)
         return FO_OK;
-    progress_drain(&c->mpi.endpoint);
+    progress_drain(&c->queue);
     if (!c->autotuner)
         TRY(autotuner_open(&c->planner, &c->mpi.endpoint, &c->autotuner, error));
     TRY(autotuner_find(c->autotuner, &c->planner, found, error));

@@ -11,7 +11,6 @@
 #include "compat/mpi/communicators.h"
 #include "compat/mpi/gpu.h"
 #include "compat/mpi/library.h"
-#include "compat/mpi/progress.h"
 #include "compat/mpi/routines.h"
 
 /* Each routine's usual path is one function, since calls between them would show in a small call's
@@ -129,8 +128,8 @@ HOT bool call_connect(const call_arguments *a, communicator *c)
 {
     if (!c->is_connected && !c->unserved)
         communicator_connect(c);
-    if (a->form == BLOCKING && progress_is_needed())
-        progress_drain(&c->mpi.endpoint);
+    if (a->form == BLOCKING)
+        progress_drain(&c->queue);
     return !c->unserved || pass_on(a, c->unserved);
 }
 

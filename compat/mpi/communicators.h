@@ -3,6 +3,7 @@
 #define COMPAT_MPI_COMMUNICATORS_H
 
 #include "compat/mpi/members.h"
+#include "compat/mpi/progress.h"
 #include "engine/mpi/transport.h"
 #include "tuning/autotuner.h"
 
@@ -16,6 +17,7 @@ typedef struct communicator {
 
     autotuner *autotuner; /* from its first adaptive call */
     bool is_connected;
+    task_queue queue; /* of its non-blocking calls */
     mpi_endpoint mpi;
     struct identity *identity; /* valid for as long as `comm` is */
     uint64_t endpoints;        /* opened so far */

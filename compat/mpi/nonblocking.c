@@ -63,6 +63,8 @@ static int end_passed_on(const call_arguments *a, int result)
 #define DEFINE_FORMS(name, nonblocking, ...)                                                       \
     DEFINE_NONBLOCKING(MPI_##nonblocking, name, )                                                  \
     IF_PERSISTENT(DEFINE_PERSISTENT(PERSISTENT_NAME(name), name, ))
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the libraries' names differ */
 COLLECTIVE_ROUTINES(DEFINE_FORMS)
 
 /* A routine with counts has at least three parameters before `comm`, and MPI_Barrier has none. */
@@ -76,3 +78,4 @@ COLLECTIVE_ROUTINES(DEFINE_FORMS)
 #define DEFINE_LARGE_FORMS(name, nonblocking, ...)                                                 \
     CHOOSE_THIRD(name##_PARAMETERS(MARK) NO_FORMS, NO_FORMS, NO_FORMS, )(name, nonblocking)
 IF_LARGE_COUNTS(COLLECTIVE_ROUTINES(DEFINE_LARGE_FORMS))
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -11,7 +11,7 @@
 /* A wake-up takes the program's core for some microseconds, so this costs it under 1%. */
 enum { NAP_NS = 1000000, NAPS_BEFORE_PARKING = 100, THREAD_POLLS = 256 };
 
-enum { POLLS_PER_LIBRARY_POLL = 32 };
+enum { POLLS_PER_LIBRARY_POLL = 32, MAX_ADMITTED = 16 };
 
 typedef int callback_function(int (*callback)(void));
 
@@ -19,31 +19,67 @@ _Atomic unsigned progress_running;
 
 /* The lock guards the running tasks, their endpoints, and the writes to all that follows. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static background_task *running;
+static task_queue *running;
 static bool has_begun, has_thread, is_parked;
 static _Atomic bool is_oversubscribed, is_ending;
 static _Atomic unsigned poll_count;
 static pthread_t thread;
 static sem_t unpark;
 
-/* A task buffers early messages only after many polls. A caller that is not `patient` may not be
- * back for long, and cannot make that many. */
-static bool poll_locked(bool is_patient)
+static void admit(task_queue *q)
 {
-    bool has_moved = false;
-    for (background_task *t = running; !is_patient && t; t = t->next)
+    for (background_task *t; q->admitted_count < MAX_ADMITTED && (t = q->first_waiting);
+         q->admitted_count++) {
+        q->first_waiting = t->next;
+        t->next = q->admitted;
+        q->admitted = t;
+        coll_start(&t->task, t->src, t->dst);
+    }
+}
+
+/* Polls the queue at `place` in the list, and takes it out if that empties it. A task buffers early
+ * messages only after many polls, which a caller that is not `patient` cannot make. */
+static bool poll_queue(task_queue **place, bool is_patient)
+{
+    task_queue *const q = *place;
+    background_task *ended = NULL, *t;
+    int count = 0;
+    admit(q);
+    for (t = q->admitted; !is_patient && t; t = t->next)
         t->task.idle_polls = POLLS_PER_YIELD;
-    for (const background_task *t = running; t; t = t->next)
-        if (t->task.endpoint->tasks == &t->task)
-            has_moved |= coll_progress(t->task.endpoint);
-    for (background_task **link = &running, *t; (t = *link);) {
+    const bool has_moved = coll_progress(q->admitted->task.endpoint);
+    for (background_task **link = &q->admitted; (t = *link);) {
         if (!coll_test(&t->task)) {
             link = &t->next;
             continue;
         }
         *link = t->next;
-        progress_add(&progress_running, -1);
+        t->next = ended;
+        ended = t;
+        count++;
+    }
+    if (!count)
+        return has_moved;
+    q->admitted_count -= (unsigned)count;
+    if (!q->admitted && !q->first_waiting)
+        *place = q->next;
+    /* Other threads may reuse the queue and the tasks as soon as they see this. */
+    progress_add(&q->length, -count);
+    progress_add(&progress_running, -count);
+    while ((t = ended)) {
+        ended = t->next;
         atomic_store_explicit(&t->is_running, false, memory_order_release);
+    }
+    return true;
+}
+
+static bool poll_locked(bool is_patient)
+{
+    bool has_moved = false;
+    for (task_queue **place = &running, *q; (q = *place);) {
+        has_moved |= poll_queue(place, is_patient);
+        if (*place == q)
+            place = &q->next;
     }
     progress_add(&poll_count, 1);
     return has_moved;
@@ -111,25 +147,30 @@ static fo_status begin(fo_error *error)
                : FAIL(error, FO_FAILED, "cannot start the progress thread: %s", strerror(result));
 }
 
-fo_status progress_start(background_task *t, const void *src, void *dst, fo_error *error)
+fo_status progress_start(task_queue *q, background_task *t, fo_error *error)
 {
-    endpoint *const e = t->task.endpoint;
     pthread_mutex_lock(&lock);
     const fo_status status = has_begun ? FO_OK : begin(error);
     has_begun = true;
-    coll_start(&t->task, src, dst);
-    /* A task behind others is left to the next poll, or each start would pass over them all. */
-    if (e->tasks == &t->task || e->tasks->next == &t->task)
-        coll_progress(e);
-    if (!coll_test(&t->task)) {
-        atomic_store_explicit(&t->is_running, true, memory_order_relaxed);
-        atomic_store_explicit(&is_oversubscribed, e->oversubscribed, memory_order_relaxed);
-        t->next = running;
-        running = t;
-        progress_add(&progress_running, 1);
-        if (is_parked)
-            sem_post(&unpark);
+    atomic_store_explicit(&is_oversubscribed, t->task.endpoint->oversubscribed,
+                          memory_order_relaxed);
+    atomic_store_explicit(&t->is_running, true, memory_order_relaxed);
+    t->next = NULL;
+    *(q->first_waiting ? &q->last_waiting->next : &q->first_waiting) = t;
+    q->last_waiting = t;
+    if (!q->length) {
+        q->next = running;
+        running = q;
+    }
+    progress_add(&q->length, 1);
+    progress_add(&progress_running, 1);
+    task_queue **place = &running;
+    while (*place != q)
+        place = &(*place)->next;
+    poll_queue(place, true);
+    if (is_parked && running) {
         is_parked = false;
+        sem_post(&unpark);
     }
     pthread_mutex_unlock(&lock);
     return status;
@@ -162,19 +203,9 @@ void progress_wait(const background_task *t)
         step_with_library(&polls);
 }
 
-static bool is_in_use(const endpoint *e)
+void progress_wait_for_all(const task_queue *q)
 {
-    pthread_mutex_lock(&lock);
-    const background_task *t = running;
-    while (t && t->task.endpoint != e)
-        t = t->next;
-    pthread_mutex_unlock(&lock);
-    return t != NULL;
-}
-
-void progress_drain(const endpoint *e)
-{
-    for (unsigned polls = 0; is_in_use(e);)
+    for (unsigned polls = 0; q->length;)
         step_with_library(&polls);
 }
 

@@ -15,8 +15,20 @@
 typedef struct background_task {
     coll_task task;
     _Atomic bool is_running; /* while it is, only the functions here may touch the task */
+    const void *src;
+    void *dst;
     struct background_task *next;
 } background_task;
+
+/* The running tasks of one endpoint. A poll passes over all that the engine has, so it gets only
+ * the oldest few. The others can wait: a rank that starts one has started the older ones too. It
+ * starts zeroed. */
+typedef struct task_queue {
+    _Atomic unsigned length;
+    unsigned admitted_count;
+    background_task *admitted, *first_waiting, *last_waiting;
+    struct task_queue *next; /* among those that are not empty */
+} task_queue;
 
 extern _Atomic unsigned progress_running __attribute__((visibility("hidden")));
 
@@ -49,7 +61,7 @@ static inline bool progress_uses_thread(void)
 }
 
 /* Starts an initialised task, and takes it as far as it can go. It fails only without a thread. */
-fo_status progress_start(background_task *t, const void *src, void *dst, fo_error *error);
+fo_status progress_start(task_queue *q, background_task *t, fo_error *error);
 
 /* For a call that tests: one poll of every task, and of the library if nothing moved. */
 void progress_test(void);
@@ -60,9 +72,15 @@ void progress_step(unsigned *polls);
 
 void progress_wait(const background_task *t);
 
-/* Waits for the tasks on `e`, so that a blocking call has it to itself. That call may synchronise
- * its ranks anyway, and each of them starts these tasks before it makes the call. */
-__attribute__((cold)) void progress_drain(const endpoint *e);
+__attribute__((cold)) void progress_wait_for_all(const task_queue *q);
+
+/* Waits for the queue's tasks, so that a blocking call has the endpoint to itself. That call may
+ * synchronise its ranks anyway, and each of them starts these tasks before it makes the call. */
+static inline void progress_drain(const task_queue *q)
+{
+    if (atomic_load_explicit(&q->length, memory_order_acquire))
+        progress_wait_for_all(q);
+}
 
 /* No task may be running. */
 void progress_end(void);

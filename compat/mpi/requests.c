@@ -71,6 +71,8 @@ static served_request *take(const prepared_call *call, mpi_endpoint *own)
     leave();
     r = r ? r : create(call->name);
     r->call = *call;
+    r->background.src = call->src;
+    r->background.dst = call->dst;
     r->own = own;
     r->is_persistent = own;
     communicator_retain(call->communicator);
@@ -116,7 +118,8 @@ static void start(served_request *r)
     r->state = REQUEST_STARTED;
     call_before_start(&r->call);
     r->background.task.op_context = r->call.staging ? r->call.staging->op_context : NULL;
-    if (progress_start(&r->background, r->call.src, r->call.dst, &error) != FO_OK)
+    task_queue *const queue = r->is_persistent ? &r->own_queue : &r->call.communicator->queue;
+    if (progress_start(queue, &r->background, &error) != FO_OK)
         library_abort(r->call.name, &error);
 }
 

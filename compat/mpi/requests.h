@@ -22,6 +22,7 @@ typedef struct served_request {
     request_state state;
     bool is_persistent;
     prepared_call call;
+    task_queue own_queue;
     mpi_endpoint *own; /* NULL unless it is persistent */
     struct served_request *next_unused;
 } served_request;
