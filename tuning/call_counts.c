@@ -8,6 +8,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static call_count counts[MAX_CALL_COUNTS];
 static size_t used;
 
+_Thread_local const call_count *last_call_count;
+
 static call_count *find(const char *routine, fo_collective collective, bool was_served,
                         const char *text)
 {

@@ -22,8 +22,12 @@ call_count *call_count_for(fo_collective collective, bool was_served, const char
 call_count *call_count_for_routine(const char *routine, fo_collective collective, bool was_served,
                                    const char *text);
 
+/* The count to which this thread last added. It tells a profile what became of a call. */
+extern _Thread_local const call_count *last_call_count __attribute__((tls_model("initial-exec")));
+
 static inline void call_count_add(call_count *count, uint64_t calls)
 {
+    last_call_count = count;
     atomic_fetch_add_explicit(&count->calls, calls, memory_order_relaxed);
 }
 

@@ -55,7 +55,7 @@ void report_topology(const dropin_settings *s, const topology *all)
     static const char *const LINKS[] = {[LINKS_ASSUMED] = ", assumed to be on one switch",
                                         [LINKS_DESCRIBED] = ", with default costs",
                                         [LINKS_WITH_COSTS] = ", with its costs"};
-    if (!s->policy.counts_calls)
+    if (!s->prints_report)
         return;
     const outer_topology *const outer = &s->outer;
     const int hosts = outer->describes_host ? 1 : topology_count_groups(all, 0);
@@ -75,7 +75,7 @@ void report_topology(const dropin_settings *s, const topology *all)
 void report_finish(const dropin_settings *s, int size)
 {
     static tuning_result decided[MAX_TUNING_RESULTS];
-    const bool prints = s->policy.counts_calls;
+    const bool prints = s->prints_report;
     size_t count, decided_count = 0;
     if (prints)
         print_counts(s->library, size);

@@ -12,7 +12,7 @@ void report_note_refusals(const endpoint *e, int pes);
 /* Whether there is anything to do at the end, for which all counts and results must be gathered. */
 static inline bool report_is_wanted(const dropin_settings *s)
 {
-    return s->policy.counts_calls || s->save_path;
+    return s->prints_report || s->save_path;
 }
 
 /* On the one process that has the counts and results of all `size`: prints the report to stderr,

@@ -5,46 +5,8 @@
 #include "compat/common/report.h"
 #include "core/spec.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static fo_status cannot_write(const char *path, const char *why, fo_error *error)
-{
-    return FAIL(error, FO_BAD_INPUT, "FANOUT_SAVE_TUNING: cannot write %s: %s", path, why);
-}
-
-static fo_status check_writable(const char *path, fo_error *error)
-{
-    struct stat facts;
-    const bool exists = stat(path, &facts) == 0;
-    if (exists && !S_ISREG(facts.st_mode))
-        return cannot_write(path, "it is not a plain file", error);
-    if (exists && access(path, W_OK) != 0)
-        return cannot_write(path, strerror(errno), error);
-    char *const folder = file_folder_of(path);
-    const fo_status status = !folder ? FAIL_MEMORY(error)
-                             : access(folder, W_OK | X_OK) != 0
-                                 ? cannot_write(path, strerror(errno), error)
-                                 : FO_OK;
-    free(folder);
-    return status;
-}
-
-fo_status save_tuning_prepare(dropin_settings *p, fo_error *error)
-{
-    if (!p->save_path)
-        return FO_OK;
-    char *const here = getcwd(NULL, 0);
-    char *whole = realpath(p->save_path, NULL); /* so that a link stays one */
-    whole = whole ? whole : file_path_in(here, p->save_path);
-    free(here);
-    free(p->save_path);
-    p->save_path = whole;
-    return whole ? check_writable(whole, error) : FAIL_MEMORY(error);
-}
 
 typedef struct writer {
     const dropin_settings *settings;

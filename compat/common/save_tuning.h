@@ -6,10 +6,6 @@
 #include "compat/common/settings.h"
 #include "tuning/results.h"
 
-/* At the start: makes sure that the table can be written, and makes its path absolute, since the
- * program may change its folder. It does nothing if no table was asked for. */
-fo_status save_tuning_prepare(dropin_settings *p, fo_error *error);
-
 /* The results are in order, and each has a winner. It warns if there are none, or if it fails. */
 void save_tuning(const dropin_settings *p, const tuning_result *results, size_t count);
 

@@ -1,6 +1,7 @@
 #include "compat/common/settings.h"
 #include "base/random.h"
 
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/names.h"
@@ -8,9 +9,11 @@
 #include "compat/common/report.h"
 #include "tuning/digest.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static fo_status read_algorithm(dropin_settings *s, size_t index, const char *value,
@@ -62,6 +65,13 @@ static fo_status read_save_path(dropin_settings *s, size_t index, const char *va
     return (s->save_path = strdup(value)) ? FO_OK : FAIL_MEMORY(error);
 }
 
+static fo_status read_profile_path(dropin_settings *s, size_t index, const char *value,
+                                   fo_error *error)
+{
+    digest_text(&s->digests[index], value);
+    return (s->profile_path = strdup(value)) ? FO_OK : FAIL_MEMORY(error);
+}
+
 static fo_status read_topology(dropin_settings *s, size_t index, const char *value, fo_error *error)
 {
     digest_text(&s->digests[index], value);
@@ -73,7 +83,7 @@ static fo_status read_switch(dropin_settings *s, size_t index, const char *value
     static const char *const WORDS[] = {"0", "1", "no", "yes", "false", "true", "off", "on"};
     size_t word;
     TRY(names_find("value", value, WORDS, LENGTH(WORDS), &word, error));
-    *(index == VARIABLE_REPORT ? &s->policy.counts_calls : &s->has_host_buffers) = word % 2;
+    *(index == VARIABLE_REPORT ? &s->prints_report : &s->has_host_buffers) = word % 2;
     return FO_OK;
 }
 
@@ -100,6 +110,8 @@ static definition definition_of(size_t index)
                                   "FANOUT_SAVE", read_save_path},
         [VARIABLE_TOPOLOGY] = {"TOPOLOGY", "the topology that the job runs on", "FANOUT_TOPO",
                                read_topology},
+        [VARIABLE_PROFILE] = {"PROFILE", "where to record the collective calls, for fanout profile",
+                              NULL, read_profile_path},
         [VARIABLE_REPORT] = {"REPORT", "1 prints what served each kind of call, at the end", NULL,
                              read_switch},
         [VARIABLE_HOST_BUFFERS] = {"HOST_BUFFERS", "1 declares that no buffer is in a GPU's memory",
@@ -149,16 +161,57 @@ static size_t variable_meant(const char *name)
     return nearest;
 }
 
-/* An unknown name may be some other script's, so only a near miss counts as a mistake. */
+/* Whether fanout's command, launcher, tests or build have a variable of this name. */
+static bool is_known_elsewhere(const char *name)
+{
+    static const char *const NAMES[] = {
+        "FANOUT_OSHRUN_JOB", "FANOUT_QEMU",      "FANOUT_UNDER_TEST", "FANOUT_TEST_EXCEPT",
+        "FANOUT_TEST_FULL",  "FANOUT_TEST_ONLY", "FANOUT_TEST_SEED",  "FANOUT_BENCHMARKS",
+        "FANOUT_INSTALL",    "FANOUT_MPI",       "FANOUT_MPIEXEC",    "FANOUT_SANITIZE",
+        "FANOUT_TESTS",      "FANOUT_WERROR"};
+    bool is_known = false;
+    for (size_t i = 0; i < LENGTH(NAMES); i++)
+        is_known |= strcmp(name, NAMES[i]) == 0;
+    for (size_t i = 0; i < ENV_COUNT; i++)
+        is_known |= strcmp(name, ENV_VARIABLES[i].name) == 0;
+    return is_known;
+}
+
+typedef struct setting_name {
+    char text[64];
+} setting_name;
+
+static setting_name name_in(const char *setting)
+{
+    setting_name name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(setting, "="), setting);
+    return name;
+}
+
+fo_status settings_find_unknown(fo_error *error)
+{
+    char names[sizeof error->text - 64] = "";
+    size_t count = 0;
+    for (char **setting = environ; setting && *setting; setting++) {
+        const setting_name name = name_in(*setting);
+        if (text_starts_with(name.text, "FANOUT_") &&
+            variable_meant(name.text) == DROPIN_VARIABLES && !is_known_elsewhere(name.text))
+            text_append(names, sizeof names, "%s%s", count++ ? ", " : "", name.text);
+    }
+    return count ? FAIL(error, FO_BAD_INPUT, "unknown variable%s %s %s ignored",
+                        count > 1 ? "s" : "", names, count > 1 ? "are" : "is")
+                 : FO_OK;
+}
+
+/* An unknown name may be some other script's, so only a near miss stops the program. */
 static fo_status check_spellings(fo_error *error)
 {
     for (char **setting = environ; setting && *setting; setting++) {
-        char name[64];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(*setting, "="), *setting);
+        const setting_name name = name_in(*setting);
         const size_t meant =
-            text_starts_with(name, "FANOUT") ? variable_meant(name) : DROPIN_VARIABLES;
-        if (meant < DROPIN_VARIABLES && strcmp(name, dropin_variable_name(meant).text) != 0)
-            return FAIL(error, FO_BAD_INPUT, "unknown variable %s; did you mean %s?", name,
+            text_starts_with(name.text, "FANOUT") ? variable_meant(name.text) : DROPIN_VARIABLES;
+        if (meant < DROPIN_VARIABLES && strcmp(name.text, dropin_variable_name(meant).text) != 0)
+            return FAIL(error, FO_BAD_INPUT, "unknown variable %s; did you mean %s?", name.text,
                         dropin_variable_name(meant).text);
     }
     return FO_OK;
@@ -186,9 +239,53 @@ fo_status settings_read(const dropin_library *library, dropin_settings *s, fo_er
         if (i < SHARED_VARIABLES)
             digest_file_cache(&s->digests[i], &s->files);
     }
+    policy->counts_calls = s->prints_report || s->profile_path;
     if (!policy->table)
         TRY(tuning_open(NULL, &s->files, &policy->table, error));
     return policy->adaptive ? candidates_open(policy->table, &policy->candidates, error) : FO_OK;
+}
+
+/* Why the file cannot be replaced, or NULL. */
+static const char *why_not_writable(const char *path, const char *folder)
+{
+    struct stat facts;
+    const bool exists = stat(path, &facts) == 0;
+    if (exists && !S_ISREG(facts.st_mode))
+        return "it is not a plain file";
+    return (exists && access(path, W_OK) != 0) || access(folder, W_OK | X_OK) != 0 ? strerror(errno)
+                                                                                   : NULL;
+}
+
+static fo_status prepare_output(dropin_variable variable, char **path, fo_error *error)
+{
+    if (!*path)
+        return FO_OK;
+    char *const here = getcwd(NULL, 0);
+    char *whole = realpath(*path, NULL); /* so that a link stays one */
+    whole = whole ? whole : file_path_in(here, *path);
+    free(here);
+    free(*path);
+    *path = whole;
+    char *const folder = whole ? file_folder_of(whole) : NULL;
+    if (!folder)
+        return FAIL_MEMORY(error);
+    const char *const why = why_not_writable(whole, folder);
+    free(folder);
+    return why ? FAIL(error, FO_BAD_INPUT, "%s: cannot write %s: %s",
+                      dropin_variable_name(variable).text, whole, why)
+               : FO_OK;
+}
+
+fo_status settings_prepare_outputs(dropin_settings *s, fo_error *error)
+{
+    TRY(prepare_output(VARIABLE_SAVE_TUNING, &s->save_path, error));
+    TRY(prepare_output(VARIABLE_PROFILE, &s->profile_path, error));
+    if (s->profile_path &&
+        (file_is_same(s->profile_path, getenv(dropin_variable_name(VARIABLE_TUNING).text)) ||
+         (s->save_path && strcmp(s->profile_path, s->save_path) == 0)))
+        return FAIL(error, FO_BAD_INPUT, "FANOUT_PROFILE: %s is also named as the tuning table",
+                    s->profile_path);
+    return FO_OK;
 }
 
 /* A spec is FILE, FILE:ARGUMENT or KIND:FILE. A file may include others, and `host` names none, so
@@ -273,6 +370,7 @@ void settings_free(dropin_settings *s)
     topology_close(&s->outer.topology);
     free(s->topology_spec);
     free(s->save_path);
+    free(s->profile_path);
     tuning_close(s->policy.table);
     file_cache_free(&s->files);
 }

@@ -17,6 +17,7 @@ typedef enum dropin_variable {
     VARIABLE_TUNING = COLLECTIVE_COUNT,
     VARIABLE_SAVE_TUNING,
     VARIABLE_TOPOLOGY,
+    VARIABLE_PROFILE,
     VARIABLE_REPORT,
     VARIABLE_HOST_BUFFERS,
     VARIABLE_INIT_TIMEOUT,
@@ -37,7 +38,8 @@ typedef struct dropin_settings {
     tuning_policy policy;
     char *topology_spec; /* or NULL */
     outer_topology outer;
-    char *save_path;                    /* or NULL */
+    char *save_path, *profile_path; /* or NULL */
+    bool prints_report;
     bool has_host_buffers;              /* the user declares that no buffer is in a GPU's memory */
     double init_timeout_s;              /* 0 for the default */
     uint64_t digests[SHARED_VARIABLES]; /* of each value, and of the files read up to then */
@@ -47,6 +49,14 @@ typedef struct dropin_settings {
 /* A bad value is FO_BAD_INPUT, and names its variable. `s` must stay where it is. Free it whether
  * or not this succeeds. */
 fo_status settings_read(const dropin_library *library, dropin_settings *s, fo_error *error);
+
+/* FO_BAD_INPUT, with a text for a warning, if the environment has FANOUT_ variables that no part of
+ * fanout reads. */
+fo_status settings_find_unknown(fo_error *error);
+
+/* On the process that will write the table and the profile, if they were asked for: makes sure that
+ * it can, and makes their paths absolute, since the program may change its folder. */
+fo_status settings_prepare_outputs(dropin_settings *s, fo_error *error);
 
 /* Opens FANOUT_TOPOLOGY, if it is set, as `outer` for a job of `pes`, and adds what it found to the
  * variable's digest. PE 0 prints the topology's warnings. */

@@ -1,15 +1,16 @@
 #include "compat/mpi/library.h"
 
 #include "compat/common/report.h"
-#include "compat/common/save_tuning.h"
 #include "compat/mpi/communicators.h"
 #include "compat/mpi/datatypes.h"
 #include "compat/mpi/handshake.h"
 #include "compat/mpi/placement.h"
+#include "compat/mpi/profiler.h"
 #include "compat/mpi/requests.h"
 #include "compat/mpi/routines.h"
 #include "engine/mpi/abort.h"
 #include "engine/mpi/transport.h"
+#include "tuning/results.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,7 +52,8 @@ static bool is_fault_tolerant(void)
 static fo_status check_all_alike(dropin_settings *p, fo_error *error)
 {
     fo_status status = FO_OK;
-    p->policy.counts_calls = mpi_on_any_rank(MPI_COMM_WORLD, p->policy.counts_calls);
+    p->prints_report = mpi_on_any_rank(MPI_COMM_WORLD, p->prints_report);
+    p->policy.counts_calls |= p->prints_report;
     for (size_t i = 0; i < SHARED_VARIABLES; i++)
         if (!mpi_is_like_rank_0(MPI_COMM_WORLD, p->digests[i]) && status == FO_OK)
             status = FAIL(error, FO_BAD_INPUT,
@@ -76,12 +78,16 @@ static fo_status set_up(fo_error *error)
     const fo_status status = settings_read(&MPI_DROPIN, &library.settings, error);
     handshake(library.settings.init_timeout_s);
     TRY(mpi_agree(MPI_COMM_WORLD, status, error));
+    if (mpi_agree(MPI_COMM_WORLD, settings_find_unknown(error), error) != FO_OK &&
+        world_rank() == 0)
+        warn_once(&MPI_DROPIN, "%s", error->text);
     TRY(mpi_agree(MPI_COMM_WORLD,
                   settings_open_topology(&library.settings, world_rank(), world_size(), error),
                   error));
     TRY(mpi_agree(MPI_COMM_WORLD, check_all_alike(&library.settings, error), error));
     TRY(mpi_agree(MPI_COMM_WORLD,
-                  world_rank() ? FO_OK : save_tuning_prepare(&library.settings, error), error));
+                  world_rank() ? FO_OK : settings_prepare_outputs(&library.settings, error),
+                  error));
     TRY(mpi_find_locations(MPI_COMM_WORLD, &library.locations, error));
     TRY(place_ranks(&library.settings.outer, library.locations, error));
     return mpi_agree(MPI_COMM_WORLD, try_forced_algorithms(error), error);
@@ -110,6 +116,7 @@ static int start(int result)
     datatypes_start();
     communicators_start();
     requests_start();
+    profiler_start();
     library.is_running = true;
     return MPI_SUCCESS;
 }
@@ -217,6 +224,7 @@ static void stop(void)
         return;
     library.is_running = false;
     requests_end();
+    profiler_end();
     communicators_end();
     /* In a fault-tolerant job some ranks may be gone, and the report would wait for them. */
     if (!library.is_fault_tolerant && report_is_wanted(&library.settings))

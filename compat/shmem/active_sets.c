@@ -1,13 +1,15 @@
 #include "compat/shmem/active_sets.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "compat/common/report.h"
-#include "compat/common/save_tuning.h"
 #include "compat/shmem/autotuners.h"
 #include "compat/shmem/finalize_check.h"
+#include "compat/shmem/profiler.h"
 #include "compat/shmem/routine.h"
 #include "compat/shmem/runtime.h"
 #include "topo/ranks.h"
+#include "tuning/results.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -40,7 +42,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 size_t active_sets_bytes(int pes)
 {
-    return shared_memory_bytes(pes) + (size_t)pes * sizeof(shared_report);
+    return shared_memory_bytes(pes) + (size_t)pes * sizeof(shared_report) + profiler_bytes(pes);
 }
 
 static fo_status try_forced_algorithms(fo_error *error)
@@ -68,9 +70,10 @@ fo_status active_sets_start(void *workspace, int pes, fo_error *error)
     free(locations);
     TRY(status);
     reports = (void *)((char *)workspace + shared_memory_bytes(pes));
+    profiler_start(reports + pes);
     TRY(try_forced_algorithms(error));
     if (runtime.pe == 0)
-        TRY(save_tuning_prepare(&runtime.settings, error));
+        TRY(settings_prepare_outputs(&runtime.settings, error));
     return endpoint_open(&own_end,
                          &(endpoint_options){workspace, pes, .pe = runtime.pe, .pes = pes,
                                              .oversubscribed = runtime.job->is_oversubscribed,
@@ -108,6 +111,7 @@ static void finish_report(void)
 
 void active_sets_end(void)
 {
+    profiler_end();
     autotuners_end();
     if (report_is_wanted(&runtime.settings))
         finish_report();
@@ -210,8 +214,11 @@ void active_set_run(active_set set, const plan_key *key, const void *src, void *
         return;
     if (locks)
         pthread_mutex_lock(&lock);
+    const int64_t entry_ns = runtime.settings.profile_path ? clock_ns() : 0;
     if (run(set, key, src, dst, &error) != FO_OK)
         runtime_fail(set.routine, "%s", error.text);
+    if (entry_ns)
+        profiler_add(set, key, entry_ns);
     if (locks)
         pthread_mutex_unlock(&lock);
 }

@@ -1,4 +1,5 @@
 #include "compat/shmem/runtime.h"
+#include "compat/common/report.h"
 
 #include "base/memory.h"
 #include "compat/shmem/active_sets.h"
@@ -123,7 +124,7 @@ static fo_status start(fo_error *error)
     TRY(environment_heap_bytes(&heap_bytes, error));
     TRY(settings_read(&SHMEM_DROPIN, &runtime.settings, error));
     TRY(settings_open_topology(&runtime.settings, runtime.pe, job_size, error));
-    own->digest = runtime.settings.policy.counts_calls;
+    own->digest = runtime.settings.prints_report;
     for (size_t i = 0; i < LENGTH(runtime.settings.digests); i++)
         own->digest = 31 * own->digest + runtime.settings.digests[i];
     own->heap_bytes = heap_bytes;
@@ -142,6 +143,8 @@ static fo_status start(fo_error *error)
     }
     if (runtime.pe == 0)
         environment_print_info(job_size);
+    if (runtime.pe == 0 && settings_find_unknown(error) != FO_OK)
+        warn_once(&SHMEM_DROPIN, "%s", error->text);
     runtime_barrier();
     runtime.pes = job_size;
     return FO_OK;

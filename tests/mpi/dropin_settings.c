@@ -116,7 +116,7 @@ static void ranks_must_agree_on_what_the_values_mean(void **state)
     assert_stops(shell(LAUNCH RANK_WITH("") " : " RANK_WITH("FANOUT_REPORT=maybe")),
                  "rank 1: FANOUT_REPORT: ");
     assert_all_served(expect_exit(0, shell(LAUNCH RANK_WITH("FANOUT_BCAST=auto") " : " RANK_WITH(
-                                         "FANOUT_REPORT=1 FANOUT_HOME=/opt")))
+                                         "FANOUT_REPORT=1 FANOUT_TEST_SEED=1")))
                           .err);
 }
 

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "core/registry.h"
 #include "tests/shmem/support/launch.h"
+#include "tuning/profile.h"
 
 #define LONG_MESSAGES PROGRAM("collectives") " long_messages"
 
@@ -119,9 +120,28 @@ static void the_standard_variables_work(void **state)
     assert_holds(launch("SHMEM_DEBUG=1", 3, LONG_MESSAGES).err, "fanout: 3 PEs; on PE 0, ");
 }
 
+static void calls_are_profiled_and_unknown_variables_named(void **state)
+{
+    (void)state;
+    const char *const err =
+        expect_exit(0, launch("FANOUT_PROFILE=calls.json FANOUT_VERBOSE=1", 3, LONG_MESSAGES)).err;
+    assert_string_equal(err, "fanout: warning: unknown variable FANOUT_VERBOSE is ignored\n");
+    profile p;
+    assert_ok(profile_read("calls.json", &p, &error));
+    profile_row broadcasts = {0};
+    for (const profile_row *row = p.rows; row < p.rows + p.count; row++)
+        if (row->kind.collective == FO_BCAST && row->kind.is_served)
+            profile_row_add(&broadcasts, row);
+    free(p.rows);
+    assert_true(p.ranks == 3 && !p.is_mpi);
+    assert_int_equal(broadcasts.calls, 3 * 3);
+    assert_true(broadcasts.waiting_s >= 0 && broadcasts.waiting_s < broadcasts.time_s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        test_in_folder(calls_are_profiled_and_unknown_variables_named),
         cmocka_unit_test(every_built_in_can_be_forced),
         test_in_folder(a_tree_file_yields_to_auto_with_a_warning),
         test_in_folder(auto_follows_a_tuning_table),

@@ -31,7 +31,7 @@ static int set_up(void **state)
     setenv("FANOUT_BCAST", "adaptive", 1);
     setenv("FANOUT_TUNING", "old/table.json", 1);
     setenv("FANOUT_SAVE_TUNING", "saved.json", 1);
-    return settings_read(&LIBRARY, &given, &error) || save_tuning_prepare(&given, &error);
+    return settings_read(&LIBRARY, &given, &error) || settings_prepare_outputs(&given, &error);
 }
 
 static int tear_down(void **state)
@@ -234,7 +234,7 @@ static void a_path_that_cannot_be_written_is_refused_at_the_start(void **state)
     for (size_t i = 0; i < LENGTH(faults); i++) {
         free(given.save_path);
         given.save_path = strdup(faults[i][0]);
-        assert_fails(save_tuning_prepare(&given, &error), FO_BAD_INPUT, faults[i][1]);
+        assert_fails(settings_prepare_outputs(&given, &error), FO_BAD_INPUT, faults[i][1]);
     }
 }
 

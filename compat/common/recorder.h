@@ -1,0 +1,54 @@
+/* FANOUT_PROFILE: this process's record of its collective calls. Any thread may add a call; the
+ * other functions are for the library's start and end. */
+#ifndef COMPAT_COMMON_RECORDER_H
+#define COMPAT_COMMON_RECORDER_H
+
+#include "compat/common/arrivals.h"
+#include "tuning/call_counts.h"
+#include "tuning/profile.h"
+
+/* The members of a communicator or an active set. */
+typedef struct call_group {
+    uint64_t identity; /* a hash of the members; 0 if their arrivals cannot be matched */
+    int ranks, hosts;
+} call_group;
+
+/* `routine` and `op` must be constants, since their addresses stand for them. */
+typedef struct recorded_call {
+    const char *routine;
+    fo_collective collective;
+    bool is_blocking;
+    bool is_uneven; /* `bytes` may differ between the ranks */
+    const char *type, *op;
+    call_group group;
+    uint64_t bytes;
+    const call_count *outcome;
+    int64_t entry_ns, exit_ns;
+} recorded_call;
+
+typedef struct recording {
+    profile profile;
+    arrival *arrivals;
+    size_t arrival_count;
+} recording;
+
+void recorder_start(void);
+
+void recorder_add(const recorded_call *call);
+
+/* Ends the recording. The caller matches the arrivals with the other processes', and may reorder
+ * them. */
+recording *recorder_stop(void);
+
+/* Sets each row's waiting time from the arrivals that were matched. */
+void recorder_estimate_waiting(void);
+
+/* Adds another process's rows. */
+void recorder_merge(const profile_row *rows, size_t count);
+
+/* Warns if it fails. */
+void recorder_write(const char *path);
+
+void recorder_free(void);
+
+#endif
