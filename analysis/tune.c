@@ -2,6 +2,7 @@
 
 #include "analysis/benchmark_text.h"
 #include "analysis/hosts.h"
+#include "analysis/mpich_selection.h"
 #include "analysis/multiple_comparisons.h"
 #include "analysis/openmpi_rules.h"
 #include "base/names.h"
@@ -14,8 +15,8 @@
 typedef struct tune_state {
     tune_options options;
     size_ranges winners;
-    results permitted; /* the rows that Open MPI's winners point into */
-    results even;      /* the rows without shares */
+    results permitted; /* the rows that a library's winners point into */
+    json_t *mpich_tree;
     manifest_cache manifests;
 } tune_state;
 
@@ -80,46 +81,71 @@ static fo_status keep_even_rows(const results *r, results *even, strings *warnin
         r->count - even->count, r->count);
 }
 
-static fo_status tune(const results *r, tune_state *s, FILE *out, strings *warnings,
-                      fo_error *error)
+static fo_status find_winners(tune_state *s, tune_output *made, fo_error *error)
 {
+    const results *const r = &made->even;
+    if (s->options.format == TUNE_FANOUT)
+        return winners_find(r, is_not_auto, &s->winners, error);
+    if (s->options.format == TUNE_OPENMPI)
+        return openmpi_find_winners(r, s->options.assumed, &s->permitted, &s->winners,
+                                    &made->warnings, error);
+    TRY(mpich_read_tree(s->options.mpich, &s->mpich_tree, &made->notes, error));
+    TRY(ADD_MESSAGE(&made->notes, error,
+                    "Use it with MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE=FILE and "
+                    "MPIR_CVAR_DEVICE_COLLECTIVES=none."));
+    return mpich_find_winners(r, s->mpich_tree, &s->permitted, &s->winners, &made->warnings, error);
+}
+
+static fo_status tune(tune_state *s, FILE *out, tune_output *made, fo_error *error)
+{
+    const results *const r = &made->even;
+    strings *const warnings = &made->warnings;
     for (const result_row *row = r->rows; row < r->rows + r->count; row++)
         if (row_is_of_benchmark(row))
             return FAIL(
                 error, FO_BAD_INPUT,
                 "%s is the output of OSU, IMB or nccl-tests, which names no algorithm for a table",
                 row->source);
-    if (s->options.format == TUNE_OPENMPI)
-        TRY(openmpi_find_winners(r, s->options.assumed, &s->permitted, &s->winners, warnings,
-                                 error));
-    else
-        TRY(winners_find(r, is_not_auto, &s->winners, error));
+    TRY(find_winners(s, made, error));
     TRY(hosts_compare(r, &s->manifests, warnings, error));
     TRY(warn_of_timing(&s->winners, warnings, error));
+    const gain_question q = {r, &s->winners, ran_on_one_host(r, &s->manifests),
+                             s->options.format != TUNE_FANOUT, s->options.profile};
+    TRY(gain_estimate(&q, &made->gain, error));
+    if (s->options.format == TUNE_MPICH)
+        return mpich_write(&s->winners, s->mpich_tree, out, error);
     if (s->options.format == TUNE_OPENMPI) {
         openmpi_write(&s->winners, out);
         return FO_OK;
     }
     if (!s->options.hosts)
-        s->options.hosts = ran_on_one_host(r, &s->manifests) ? ONE_HOST : ANY_HOSTS;
+        s->options.hosts = q.ran_on_one_host ? ONE_HOST : ANY_HOSTS;
     return write_table(s, out, error);
 }
 
-fo_status tune_make_table(const results *r, const tune_options *options, char **text,
-                          strings *warnings, fo_error *error)
+fo_status tune_make_table(const results *r, const tune_options *options, tune_output *made,
+                          fo_error *error)
 {
     size_t length;
-    *text = NULL;
-    FILE *const out = open_memstream(text, &length);
+    FILE *const out = open_memstream(&made->table, &length);
     if (!out)
         return FAIL_MEMORY(error);
     tune_state s = {.options = *options};
-    fo_status status = keep_even_rows(r, &s.even, warnings, error);
+    fo_status status = keep_even_rows(r, &made->even, &made->warnings, error);
     if (status == FO_OK)
-        status = tune(&s.even, &s, out, warnings, error);
+        status = tune(&s, out, made, error);
     free(s.winners.items);
     results_free(&s.permitted);
-    results_free(&s.even);
+    json_decref(s.mpich_tree);
     manifest_cache_free(&s.manifests);
     return fclose(out) == 0 ? status : FAIL_MEMORY(error);
+}
+
+void tune_output_free(tune_output *made)
+{
+    free(made->table);
+    free(made->gain.rows);
+    strings_free(&made->warnings);
+    strings_free(&made->notes);
+    results_free(&made->even);
 }

@@ -6,15 +6,12 @@
 /* Each is defined in its file in this folder. */
 extern const command run_command, verify_command, compare_command, fit_command, search_command,
     tune_command, show_command, list_command, plot_command, table_command, describe_command,
-    probe_command, calibrate_command;
+    probe_command, calibrate_command, profile_command;
 
-const command *const commands[] = {&run_command,       &verify_command,
-                                   &compare_command,   &probe_command,
-                                   &calibrate_command, &fit_command,
-                                   &search_command,    &tune_command,
-                                   &show_command,      &list_command,
-                                   &plot_command,      &table_command,
-                                   &describe_command,  NULL};
+const command *const commands[] = {
+    &run_command,  &verify_command, &compare_command, &probe_command,    &calibrate_command,
+    &fit_command,  &search_command, &profile_command, &tune_command,     &show_command,
+    &list_command, &plot_command,   &table_command,   &describe_command, NULL};
 
 fo_status command_find(const char *typed, const command **found, fo_error *error)
 {

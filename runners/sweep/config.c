@@ -154,17 +154,33 @@ static fo_status read_stored(config *c, const arguments *given, fo_error *error)
     return FO_OK;
 }
 
+/* It comes after the other keys, since a stored config gives the folders of its files last. */
+static fo_status read_profile(config *c, fo_error *error)
+{
+    const char *const name = config_text(c, KEY_PROFILE);
+    if (!name)
+        return FO_OK;
+    char *const path = file_path_in(c->settings[KEY_PROFILE].folder, name);
+    const fo_status status =
+        path ? profile_points_read(path, &c->profile, error) : FAIL_MEMORY(error);
+    free(path);
+    return config_locate(c, KEY_PROFILE, WHOLE_KEY, status, error);
+}
+
 fo_status config_read(const arguments *given, config *c, fo_error *error)
 {
     *c = (config){0};
     if (given->operands.count) {
         TRY(read_config_file(given->operands.items[0], &c->file, error));
         const char *const format = json_string_value(json_member(c->file.root, "format"));
-        if (format && names_equal(format, MANIFEST_FORMAT))
-            return read_stored(c, given, error);
+        if (format && names_equal(format, MANIFEST_FORMAT)) {
+            TRY(read_stored(c, given, error));
+            return read_profile(c, error);
+        }
         TRY(find_keys(c, c->file.root, error));
     }
     TRY(read_settings(c, given, error));
+    TRY(read_profile(c, error));
     TRY(config_apply_file_defaults(c, error));
     for_each_list(c, numbers_sort);
     return FO_OK;
@@ -254,6 +270,7 @@ void config_free(config *c)
         skew_free(&c->skews[--c->skew_count]);
     free(c->skews);
     cost_sweep_free(&c->costs);
+    free(c->profile.items);
     if (c->files)
         file_cache_free(c->files);
     free(c->files);

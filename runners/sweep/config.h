@@ -9,6 +9,7 @@
 #include "core/skew.h"
 #include "runners/command.h"
 #include "runners/sweep/cost_sweep.h"
+#include "runners/sweep/profile_points.h"
 
 #define CONFIG_FORMAT "fanout-config/1"
 #define MANIFEST_FORMAT "fanout-run/1"
@@ -18,6 +19,7 @@ typedef enum config_key {
     KEY_BACKEND,
     KEY_TOPOLOGY,
     KEY_COSTS,
+    KEY_PROFILE,
     KEY_COLLECTIVE,
     KEY_ALGORITHMS,
     KEY_PES,
@@ -78,7 +80,8 @@ typedef struct config {
     numbers modes;             /* timing_mode */
     numbers transports;        /* transport */
     cost_sweep costs;
-    int iterations; /* 0 leaves it to the backend */
+    profile_points profile; /* it has no points without that key */
+    int iterations;         /* 0 leaves it to the backend */
     int launches;
     double timeout_s;
     backend_settings backend_options;

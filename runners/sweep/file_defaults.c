@@ -99,29 +99,81 @@ static bool add_shares(const config *c, const algorithm_file *f, strings *values
     return !f->scope.collective || names_add_once(values, own->pes ? own->text : EVEN_SHARES);
 }
 
-/* `read` is the list that the key's reader adds to, or NULL for the shares. */
-static fo_status apply_default(config *c, config_key key, value_source *from, numbers *read,
-                               fo_error *error)
+/* Takes over `values`. `read` is the list that the key's reader adds to, if it has one. */
+static fo_status replace_default(config *c, config_key key, strings values, numbers *read,
+                                 fo_error *error)
 {
     setting *const s = &c->settings[key];
-    if (s->origin != FROM_DEFAULT)
-        return FO_OK;
-    strings values = {0};
-    bool added = true;
-    for (const algorithm_file *f = c->files->first; added && f; f = f->next)
-        added = from(c, f, &values);
-    if (!added || !values.count) {
+    if (s->origin != FROM_DEFAULT || !values.count) {
         strings_free(&values);
-        return added ? FO_OK : FAIL_MEMORY(error);
+        return FO_OK;
     }
     strings_free(&s->items);
     s->items = values;
     if (read)
         read->count = 0;
-    else
+    if (key == KEY_SHARES)
         config_clear_shares(c);
-    for (size_t i = 0; i < values.count; i++)
+    for (size_t i = 0; CONFIG_KEYS[key].read && i < values.count; i++)
         TRY(config_locate(c, key, i, CONFIG_KEYS[key].read(c, values.items[i], error), error));
+    return FO_OK;
+}
+
+static fo_status apply_default(config *c, config_key key, value_source *from, numbers *read,
+                               fo_error *error)
+{
+    strings values = {0};
+    for (const algorithm_file *f = c->files->first; f; f = f->next)
+        if (!from(c, f, &values)) {
+            strings_free(&values);
+            return FAIL_MEMORY(error);
+        }
+    return replace_default(c, key, values, read, error);
+}
+
+/* Returns false without memory. */
+static bool add_profiled(const config *c, config_key key, const profile_point *p, strings *values)
+{
+    const bool has_mpi = c->backends.count == 1 && backends[*c->backends.items]->has_library;
+    switch (key) {
+    case KEY_BACKEND:
+        return names_add_once(values, c->profile.is_mpi ? "mpi" : "shm");
+    case KEY_ALGORITHMS:
+        return names_add_once(values, "all") && names_add_once(values, "auto") &&
+               (!has_mpi || names_add_once(values, "native"));
+    case KEY_COLLECTIVE:
+        return names_add_once(values, collective_name(p->collective));
+    case KEY_PES:
+        return c->settings[KEY_SET].items.count || add_number(values, (uint64_t)p->pes);
+    case KEY_SIZES:
+        return !collective_has_data(p->collective) || add_number(values, p->bytes);
+    default:
+        return !p->op || names_add_once(values, key == KEY_TYPE ? p->op->type : p->op->operation);
+    }
+}
+
+static fo_status apply_profile(config *c, fo_error *error)
+{
+    const struct {
+        config_key key;
+        numbers *read;
+    } keys[] = {
+        {KEY_BACKEND, &c->backends}, {KEY_ALGORITHMS, NULL}, {KEY_COLLECTIVE, &c->collectives},
+        {KEY_PES, &c->pes},          {KEY_SIZES, &c->sizes}, {KEY_TYPE, &c->types},
+        {KEY_OP, &c->operations}};
+    for (size_t i = 0; i < LENGTH(keys); i++) {
+        strings values = {0};
+        for (size_t j = 0; j < c->profile.count; j++)
+            if (!add_profiled(c, keys[i].key, &c->profile.items[j], &values)) {
+                strings_free(&values);
+                return FAIL_MEMORY(error);
+            }
+        TRY(replace_default(c, keys[i].key, values, keys[i].read, error));
+    }
+    if (c->profile.spans_hosts && !config_text(c, KEY_LAUNCHER) &&
+        !config_text(c, KEY_PES_PER_NODE))
+        warn_user("the profile has calls between hosts; give --launcher or --pes-per-node, unless "
+                  "the default launcher places the ranks as the program's were");
     return FO_OK;
 }
 
@@ -130,6 +182,8 @@ fo_status config_apply_file_defaults(config *c, fo_error *error)
     const strings *const specs = &c->settings[KEY_ALGORITHMS].items;
     for (size_t i = 0; i < specs->count; i++)
         TRY(config_locate(c, KEY_ALGORITHMS, i, cache_file(c, specs->items[i], error), error));
+    if (c->profile.count)
+        return apply_profile(c, error);
     TRY(apply_default(c, KEY_COLLECTIVE, add_collective, &c->collectives, error));
     TRY(apply_default(c, KEY_PES, add_pes, &c->pes, error));
     TRY(apply_default(c, KEY_ROOT, add_root, &c->roots, error));

@@ -243,6 +243,9 @@ const key_definition CONFIG_KEYS[KEY_COUNT] = {
     [KEY_COSTS] = {.read = read_costs, .flag = {"costs", "COSTS",
         .help = "overrides the topology's costs: a file, or key=value,... such as "
                 "latency_us=1,nic.bandwidth_gbs=10; a value may be a range, which doubles"}},
+    [KEY_PROFILE] = {.names_files = true, .flag = {"profile", "FILE",
+        .help = "only the calls that FANOUT_PROFILE recorded; it sets the defaults of backend, "
+                "collective, algorithms, pes, sizes, type and op"}},
     [KEY_COLLECTIVE] = {.lists = true, .read = read_collective, .flag = {"collective", "LIST",
         .help = "any of" COLLECTIVES(AS_WORD) "; see `fanout list collectives`", .default_value = "bcast"}},
     [KEY_ALGORITHMS] = {.lists = true, .names_files = true, .flag = {"algorithms", "LIST",

@@ -61,21 +61,43 @@ static size_t transports_of(const config *c, const backend *b)
     return b->has_library ? c->transports.count : 1;
 }
 
+static bool is_included(const config *c, fo_collective collective, int pes, const reduction *r,
+                        size_t size)
+{
+    return profile_points_include(
+        &c->profile, (profile_point){collective, pes, r ? r->op : NULL,
+                                     collective_has_data(collective) ? c->sizes.items[size] : 0});
+}
+
+/* The pairs of a reduction and a size. */
+static double calls_of(const sweep *s, fo_collective collective, int pes)
+{
+    const config *const c = s->config;
+    if (!c->profile.count)
+        return (double)reductions_of(s, collective) * (double)sizes_of(c, collective);
+    double calls = 0;
+    for (size_t i = 0; i < reductions_of(s, collective); i++)
+        for (size_t j = 0; j < sizes_of(c, collective) && calls <= MAX_POINTS; j++)
+            calls += is_included(c, collective, pes,
+                                 collective_reduces(collective) ? &s->reductions[i] : NULL, j);
+    return calls;
+}
+
 double points_count(const sweep *s)
 {
     const config *const c = s->config;
     double points = 0;
     for (const algorithm_list *l = s->algorithm_lists; l < s->algorithm_lists + s->list_count;
          l++) {
-        double roots = 0;
+        double calls = 0;
         for (const machine *m = s->machines; m < s->machines + s->machine_count; m++)
-            for (size_t i = 0; i < m->set_count; i++)
-                roots += (double)roots_of(c, l->collective, m->sets[i].size).count *
+            for (size_t i = 0; i < m->set_count && calls <= MAX_POINTS; i++)
+                calls += (double)roots_of(c, l->collective, m->sets[i].size).count *
+                         calls_of(s, l->collective, m->sets[i].size) *
                          (double)transports_of(c, m->backend);
-        points += roots * (double)reductions_of(s, l->collective) * (double)c->modes.count *
-                  (double)c->skew_count * (double)shares_of(c, l->collective) *
-                  (double)in_place_cases_of(c, l->collective) * (double)sizes_of(c, l->collective) *
-                  (double)l->count;
+        points += calls * (double)c->modes.count * (double)c->skew_count *
+                  (double)shares_of(c, l->collective) *
+                  (double)in_place_cases_of(c, l->collective) * (double)l->count;
     }
     return points;
 }
@@ -87,6 +109,8 @@ static fo_status visit_sizes(traversal *w, fo_error *error)
     const fo_op *const op = t->reduction ? t->reduction->op : NULL;
     t->request.element_size = op ? fo_op_element_size(op) : 1;
     for (size_t i = 0; i < sizes_of(c, t->request.collective); i++) {
+        if (!is_included(c, t->request.collective, t->request.set->size, t->reduction, i))
+            continue;
         t->bytes = collective_has_data(t->request.collective) ? c->sizes.items[i] : 0;
         t->request.count = (size_t)(t->bytes / t->request.element_size);
         if (shares_check_pes(t->shares, t->request.set->size, NULL) == FO_OK)

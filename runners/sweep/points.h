@@ -32,7 +32,8 @@ typedef struct task_visitor {
 /* Visits every task. A status other than FO_OK ends the traversal, and is returned. */
 fo_status points_visit(const sweep *s, const task_visitor *visitor, fo_error *error);
 
-/* Counts the points without visiting them. A double cannot overflow here. */
+/* Counts the points without visiting them. A double cannot overflow here. It may stop counting past
+ * MAX_POINTS. */
 double points_count(const sweep *s);
 
 /* Fails, with the reason, for a combination of values that no algorithm can serve. */

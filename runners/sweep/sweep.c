@@ -151,14 +151,15 @@ static fo_status check_some_reduction(const sweep *s, uint64_t bytes, fo_error *
     return FO_BAD_INPUT;
 }
 
-/* Refuses an explicit size that no reduction can serve. One from a range is skipped instead. */
+/* Refuses an explicit size that no reduction can serve. One from a range is skipped instead, and
+ * one from a profile may be another collective's. */
 static fo_status check_reductions(const sweep *s, fo_error *error)
 {
     const config *const c = s->config;
     const config_key reported = c->settings[KEY_OP].origin == FROM_DEFAULT ? KEY_TYPE : KEY_OP;
     TRY(config_locate(c, reported, WHOLE_KEY, check_some_reduction(s, 0, error), error));
     const strings *const sizes = &c->settings[KEY_SIZES].items;
-    for (size_t i = 0; i < sizes->count; i++) {
+    for (size_t i = 0; !c->profile.count && i < sizes->count; i++) {
         uint64_t bytes;
         if (number_read(sizes->items[i], 0, UINT64_MAX, &bytes, NULL) == FO_OK)
             TRY(config_locate(c, KEY_SIZES, i, check_some_reduction(s, bytes, error), error));
@@ -220,6 +221,11 @@ fo_status sweep_open(const config *c, sweep *s, fo_error *error)
     const double points = points_count(s);
     if (points > MAX_POINTS)
         return too_many_points(error);
+    if (points == 0 && c->profile.count)
+        return config_locate(
+            c, KEY_PROFILE, WHOLE_KEY,
+            FAIL(error, FO_BAD_INPUT, "none of its calls has the values that the other keys give"),
+            error);
     s->point_count = (size_t)points;
     TRY(check_skews(s, error));
     if (sweep_has_collective(s, collective_has_root))
@@ -230,6 +236,20 @@ fo_status sweep_open(const config *c, sweep *s, fo_error *error)
     return sweep_has_collective(s, collective_reduces) ? check_reductions(s, error) : FO_OK;
 }
 
+/* A profile's largest size may be another collective's. */
+static uint64_t largest_size(const config *c, fo_collective collective)
+{
+    const uint64_t largest = c->sizes.items[c->sizes.count - 1];
+    uint64_t own = 0;
+    bool is_profiled = false;
+    for (size_t i = 0; i < c->profile.count; i++) {
+        const profile_point *const p = &c->profile.items[i];
+        is_profiled |= p->bytes == largest;
+        own = p->collective == collective ? MAX(own, p->bytes) : own;
+    }
+    return is_profiled && own ? MIN(own, largest) : largest;
+}
+
 /* The request counts bytes as elements, since a backend's memory does not depend on the type. */
 static fo_status check_memory_on(const sweep *s, const backend *b, const pe_set *set,
                                  uint64_t available, fo_error *error)
@@ -238,7 +258,7 @@ static fo_status check_memory_on(const sweep *s, const backend *b, const pe_set 
     for (size_t i = 0; i < s->list_count * c->modes.count; i++) {
         request r = {s->algorithm_lists[i / c->modes.count].collective, set, .element_size = 1};
         if (collective_has_data(r.collective))
-            r.count = (size_t)c->sizes.items[c->sizes.count - 1];
+            r.count = (size_t)largest_size(c, r.collective);
         const uint64_t needed =
             b->memory_needed(&r, (timing_mode)c->modes.items[i % c->modes.count]);
         if (needed > available)
