@@ -56,6 +56,7 @@ typedef struct endpoint {
     bool numbers_calls;
     bool oversubscribed; /* PEs outnumber cores */
     bool has_remote_peers;
+    uint8_t eager_waits;      /* still to come; see task.c */
     transport_ops *transport; /* or NULL */
     uint64_t token;           /* see peer_address */
     long ptracer;             /* 0 once it has been declared */

@@ -188,38 +188,50 @@ bool coll_progress(endpoint *e)
     return has_moved;
 }
 
-/* A call into the transport's library may take a microsecond, so it is made only now and then. A
- * long remote message takes its time even if its peer has a core, and on a busy machine a yield
+/* Most messages of a small call arrive within QUICK_POLLS, and polling for the one that is needed
+ * is quicker than leaving the task and resuming it. A call into the transport's library would only
+ * delay them. After that many, the peer may itself be waiting for this PE's library, as in
+ * MPI_Ssend, so each poll calls it. If the wait then ends within UNBLOCKED_POLLS, that is likely to
+ * be so, and the next EAGER_WAITS call it from their start. */
+enum { QUICK_POLLS = 32, UNBLOCKED_POLLS = 32, EAGER_WAITS = 64 };
+
+/* A long remote message takes its time even if its peer has a core, and on a busy machine a yield
  * costs a time slice, so the first yields are left out in proportion to the bytes in flight. */
-static void pause_after_poll(const endpoint *e, unsigned *polls)
+static void pause_after_poll(const endpoint *e, unsigned *polls, bool calls_library)
 {
-    enum { PROGRESS_POLLS = 256, OVERSUBSCRIBED_PROGRESS_POLLS = 16, BYTES_PER_YIELD = 64 << 10 };
+    enum { BYTES_PER_YIELD = 64 << 10 };
     if ((*polls + 1) % POLLS_PER_YIELD == 0 &&
         *polls / POLLS_PER_YIELD < e->requests.bytes / BYTES_PER_YIELD)
         ++*polls;
     back_off(polls, e->oversubscribed);
-    if (e->transport &&
-        *polls % (e->oversubscribed ? OVERSUBSCRIBED_PROGRESS_POLLS : PROGRESS_POLLS) == 0)
+    if (calls_library && !e->requests.used) /* testing requests has called it already */
         e->transport->progress(e->transport);
 }
 
-bool coll_wait(coll_task *t)
+static bool wait_for(coll_task *t, bool has_polled)
 {
     endpoint *const e = t->endpoint;
-    for (unsigned polls = 0; !coll_test(t);)
+    const unsigned patience = has_polled || e->oversubscribed ? 0 : QUICK_POLLS;
+    unsigned all_polls = 0;
+    for (unsigned polls = 0; !coll_test(t); all_polls++)
         if (coll_progress(e))
             polls = 0;
         else
-            pause_after_poll(e, &polls);
+            pause_after_poll(e, &polls, e->transport && polls >= patience);
+    if (has_polled && e->eager_waits)
+        e->eager_waits--;
+    else if (has_polled && all_polls <= UNBLOCKED_POLLS && e->transport)
+        e->eager_waits = EAGER_WAITS;
     if (t->state == TASK_DONE)
         return true;
     e->next_call = t->envelope.call;
     return false;
 }
 
-/* Most messages of a small call arrive within a few polls, and polling for the one that is needed
- * is quicker than leaving the task and resuming it. */
-enum { QUICK_POLLS = 32 };
+bool coll_wait(coll_task *t)
+{
+    return wait_for(t, false);
+}
 
 static inline void await_slot(const coll_task *t, const action *a)
 {
@@ -227,6 +239,8 @@ static inline void await_slot(const coll_task *t, const action *a)
     if (t->queues[a->channel].received.action != t->current)
         return;
     for (int polls = 0; polls < QUICK_POLLS && !slot_to_read(from); polls++) {
+        if (a->slots && t->endpoint->eager_waits)
+            return;
         if (a->slots > 1)
             slot_expect_second(from);
         cpu_relax();
@@ -256,7 +270,7 @@ static inline __attribute__((always_inline)) bool run_alone(coll_task *t, bool h
             await_slot(t, a);
         if (!perform(t, a)) {
             e->tasks = coll_test(t) ? NULL : t;
-            return coll_wait(t);
+            return wait_for(t, action_receives(a) && a->slots);
         }
     }
     if (has_remote_peers && t->requests && (remote_test(e), t->requests))
