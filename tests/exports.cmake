@@ -46,7 +46,8 @@ if(KIND STREQUAL "mpi")
   set(routines ${collectives} ${nonblocking} Init Init_thread Finalize Comm_free Comm_disconnect Op_free
       Wait Waitall Waitany Waitsome Test Testall Testany Testsome Start Startall Request_free
       Request_get_status Comm_split Comm_split_type Comm_create Comm_create_group Intercomm_merge
-      Cart_create Cart_sub Graph_create Dist_graph_create Dist_graph_create_adjacent)
+      Cart_create Cart_sub Graph_create Dist_graph_create Dist_graph_create_adjacent Comm_dup
+      Comm_dup_with_info Comm_idup)
   list(TRANSFORM routines PREPEND MPI_)
   list(TRANSFORM routines PREPEND P OUTPUT_VARIABLE profiled)
   list(APPEND declared ${routines} ${profiled})
@@ -57,6 +58,8 @@ if(KIND STREQUAL "mpi")
   string(APPEND in_c "|${persistent}")
   string(TOLOWER "${in_c}" in_fortran)
   list(FILTER exported EXCLUDE REGEX "^(P?(${in_c})_c|(${in_fortran})_(f08_)?)$")
+
+  list(FILTER exported EXCLUDE REGEX "^P?MPI_Comm_(idup_with_info|create_from_group)$")
 
   # A symbol that the linker resolved would make the drop-in depend on one MPI library.
   output_of(undefined "${NM}" --dynamic --undefined-only "${LIBRARY}")

@@ -13,11 +13,12 @@
 #include <string.h>
 
 #define ROUTINES(X)                                                                                \
-    X(Bcast) X(Reduce) X(Allreduce) X(Barrier) X(Comm_split) X(Comm_create_group) X(Comm_free)
+    X(Bcast)                                                                                       \
+    X(Reduce) X(Allreduce) X(Barrier) X(Comm_dup) X(Comm_split) X(Comm_create_group) X(Comm_free)
 
 enum { LIBRARY, DROPIN, SIDES, LIVE = 500, THREADS = 2, BUFFER_BYTES = 128 << 20 };
 
-/* The drop-in defines some PMPI_ names too, and its attribute would be copied to a duplicate of
+/* The drop-in defines some PMPI_ names too, and may set an attribute on
  * MPI_COMM_WORLD. So the library's side has routines and communicators that it has never seen. */
 typedef struct side {
 #define DECLARE(name) __typeof__(MPI_##name) *name; // NOLINT(bugprone-macro-parentheses): a name
@@ -45,7 +46,7 @@ static void duplicate(const side *s, int turn)
 {
     (void)turn;
     MPI_Comm comm;
-    MPI_Comm_dup(s->world, &comm);
+    s->Comm_dup(s->world, &comm);
     use_and_free(s, comm);
 }
 
@@ -53,7 +54,7 @@ static void duplicate_self(const side *s, int turn)
 {
     (void)turn;
     MPI_Comm comm;
-    MPI_Comm_dup(s->self, &comm);
+    s->Comm_dup(s->self, &comm);
     use_and_free(s, comm);
 }
 
@@ -81,7 +82,7 @@ static void many_new(const side *s, int turn)
     (void)turn;
     MPI_Comm comms[200];
     for (size_t i = 0; i < LENGTH(comms); i++) {
-        MPI_Comm_dup(s->world, &comms[i]);
+        s->Comm_dup(s->world, &comms[i]);
         sum(s, comms[i]);
     }
     for (size_t i = 0; i < LENGTH(comms); i++)
@@ -263,7 +264,7 @@ static void time_habit(const habit *h, side sides[SIDES], pe_context *ctx)
     double us[SIDES][ROUNDS];
     const int live = h->repeat == many_live ? LIVE : h->repeat == threads ? THREADS : 0;
     for (int i = 0; i < SIDES * live; i++)
-        MPI_Comm_dup(sides[i % SIDES].world, &sides[i % SIDES].live[i / SIDES]);
+        sides[i % SIDES].Comm_dup(sides[i % SIDES].world, &sides[i % SIDES].live[i / SIDES]);
     for (int round = 0; round < ROUNDS; round++)
         for (int i = 0; i < SIDES; i++) {
             const int which = (round + i) % SIDES;

@@ -4,7 +4,6 @@
 #include "base/random.h"
 #include "compat/common/report.h"
 #include "compat/mpi/gpu.h"
-#include "compat/mpi/identities.h"
 #include "compat/mpi/library.h"
 
 #include <pthread.h>
@@ -23,6 +22,7 @@ static const char OVER_LIMIT[] = "too many communicators between hosts were in u
 /* These stand for every communicator that is not served for their reason. */
 static communicator not_running = {.unserved = "it came before MPI_Init or after MPI_Finalize"};
 static communicator null_handle = {.unserved = "the communicator is invalid"};
+static communicator unknown = {.unserved = "the communicator's constructor bypassed fanout"};
 static communicator inter = {.unserved = ON_AN_INTERCOMMUNICATOR};
 static communicator foreign = {.unserved = "the communicator reaches outside MPI_COMM_WORLD"};
 static communicator fault_tolerant = {.unserved = "the job is fault-tolerant"};
@@ -57,7 +57,7 @@ static void trim_idle(int kept)
 void communicator_forget_handle(communicator *c)
 {
     if (c->members.size)
-        atomic_compare_exchange_strong(communicator_cache_entry(c->comm), &c, NULL);
+        atomic_compare_exchange_strong(&communicator_cache[handle_hash(c->comm)], &c, NULL);
 }
 
 void communicator_close_endpoint(mpi_endpoint *end)
@@ -130,16 +130,21 @@ static communicator *describe(const members *listed)
     return c;
 }
 
+static bool is_inter(MPI_Comm comm)
+{
+    int answer = false;
+    PMPI(Comm_test_inter)(comm, &answer);
+    return answer;
+}
+
 static communicator *find_members(MPI_Comm comm, uint64_t digest)
 {
-    int is_inter;
     members listed;
     fo_error error;
     communicator *c = digest ? take(&idle, digest) : NULL;
     if (c)
         return c;
-    PMPI(Comm_test_inter)(comm, &is_inter);
-    if (is_inter)
+    if (is_inter(comm))
         return &inter;
     const fo_status status = members_list(comm, &listed, &error);
     if (status != FO_UNSUPPORTED)
@@ -175,11 +180,11 @@ communicator *communicator_find(MPI_Comm comm)
         return &fault_tolerant;
     identity *const i = identity_of(comm);
     if (!i)
-        return &null_handle;
+        return comm == MPI_COMM_NULL ? &null_handle : is_inter(comm) ? &inter : &unknown;
     if (!i->state)
         i->state = create(comm, i);
-    if (i->ends_with_handle && i->state->members.size)
-        *communicator_cache_entry(comm) = i->state;
+    if (!i->is_ending && i->state->members.size)
+        communicator_cache[handle_hash(comm)] = i->state;
     return i->state;
 }
 

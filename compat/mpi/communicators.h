@@ -2,6 +2,7 @@
 #ifndef COMPAT_MPI_COMMUNICATORS_H
 #define COMPAT_MPI_COMMUNICATORS_H
 
+#include "compat/mpi/identities.h"
 #include "compat/mpi/members.h"
 #include "compat/mpi/progress.h"
 #include "engine/mpi/transport.h"
@@ -19,8 +20,8 @@ typedef struct communicator {
     bool is_connected;
     task_queue queue; /* of its non-blocking calls */
     mpi_endpoint mpi;
-    struct identity *identity; /* valid for as long as `comm` is */
-    uint64_t endpoints;        /* opened so far */
+    identity *identity; /* valid for as long as `comm` is */
+    uint64_t endpoints; /* opened so far */
     _Atomic unsigned references;
     struct communicator *next; /* among those that are not in use */
 } communicator;
@@ -31,25 +32,17 @@ void communicators_start(void);
 
 void communicators_end(void);
 
-enum { HANDLE_BITS = 12 };
-
 /* By a hash of the handle. A thread may look at an entry that another is freeing, so the memory of
  * a communicator is used for nothing else until MPI_Finalize. */
 extern communicator *_Atomic communicator_cache[1 << HANDLE_BITS]
     __attribute__((visibility("hidden")));
-
-static inline communicator *_Atomic *communicator_cache_entry(MPI_Comm comm)
-{
-    return &communicator_cache[(uint32_t)(uintptr_t)comm * UINT32_C(0x9E3779B1) >>
-                               (32 - HANDLE_BITS)];
-}
 
 communicator *communicator_find(MPI_Comm comm);
 
 /* Never NULL. It sends nothing. */
 static inline communicator *communicator_of(MPI_Comm comm)
 {
-    communicator *const cached = *communicator_cache_entry(comm);
+    communicator *const cached = communicator_cache[handle_hash(comm)];
     return __builtin_expect(cached && cached->comm == comm, true) ? cached
                                                                   : communicator_find(comm);
 }

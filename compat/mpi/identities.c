@@ -8,15 +8,24 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+/* Open MPI ends a communicator within MPI_Comm_free. MPICH does so only once its requests have
+ * completed, which an attribute shows. In Open MPI one would add a quarter to a constructor's time.
+ */
+#ifdef OPEN_MPI
+enum { USES_ATTRIBUTE = false };
+#else
+enum { USES_ATTRIBUTE = true };
+#endif
+
 static int keyval = MPI_KEYVAL_INVALID;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static identity *alive;
+static identity *table[1 << HANDLE_BITS];
 
 /* A call that is freeing a communicator. The delete callbacks of the program's attributes may still
- * make collectives on it, so its identity outlasts its attribute. */
+ * make collectives on it, so its identity outlasts its place in the table. */
 typedef struct pending_free {
     MPI_Comm comm;
-    identity *identity; /* NULL while the attribute holds it, or there is none */
+    identity *identity; /* NULL while the table holds it, or there is none */
     struct pending_free *outer;
 } pending_free;
 
@@ -30,118 +39,114 @@ static pending_free *pending_free_of(MPI_Comm comm)
     return pending;
 }
 
-static identity *create(identity initial)
+static identity **link_to(MPI_Comm comm)
 {
-    identity *const made = malloc(sizeof *made);
-    if (!made)
-        library_abort("a new communicator", &(fo_error){FO_TOO_LARGE, "out of memory"});
-    *made = initial;
+    identity **link = &table[handle_hash(comm)];
+    while (*link && (*link)->comm != comm)
+        link = &(*link)->next;
+    return link;
+}
+
+identity *identity_of(MPI_Comm comm)
+{
     pthread_mutex_lock(&lock);
-    made->next = alive;
-    made->link = &alive;
-    if (alive)
-        alive->link = &made->next;
-    alive = made;
+    identity *const found = *link_to(comm);
     pthread_mutex_unlock(&lock);
-    return made;
+    const pending_free *const pending = found ? NULL : pending_free_of(comm);
+    return pending ? pending->identity : found;
+}
+
+/* Gives the handle's place in the table to `added`, and returns what had it. Either may be NULL. */
+static identity *replace(MPI_Comm comm, identity *added)
+{
+    pthread_mutex_lock(&lock);
+    identity **const link = link_to(comm), *const old = *link, *const rest = old ? old->next : NULL;
+    *link = added ? added : rest;
+    if (added) {
+        added->next = rest;
+        added->is_ending = false;
+    }
+    pthread_mutex_unlock(&lock);
+    if (old)
+        old->is_ending = true;
+    if (old && old->state)
+        communicator_forget_handle(old->state);
+    return old;
 }
 
 static void destroy(identity *i)
 {
-    pthread_mutex_lock(&lock);
-    *i->link = i->next;
-    if (i->next)
-        i->next->link = i->link;
-    pthread_mutex_unlock(&lock);
-    if (i->state)
+    if (i && i->state)
         communicator_release(i->state);
     free(i);
 }
 
-static uint64_t child_id(const identity *parent, uint64_t number)
-{
-    return parent->id ? hash_mix(parent->id + hash_mix(number)) : 0;
-}
-
-/* Open MPI's MPI_Comm_create_group copies attributes too, but only some of the ranks call it. */
-static _Thread_local bool is_in_constructor __attribute__((tls_model("initial-exec")));
-
-/* This sees every kind of duplicate, also the non-blocking ones. */
+/* A duplicate inherits the attribute. It is thus always the oldest, and the last to be deleted. */
 static int copy_attribute(MPI_Comm comm, int key, void *extra, void *value, void *copy, int *copies)
 {
     (void)comm, (void)key, (void)extra;
-    identity *const parent = value;
-    *copies = library.is_running && !is_in_constructor;
-    if (*copies)
-        *(identity **)copy = create((identity){child_id(parent, 2 * ++parent->duplicates),
-                                               .digest = parent->digest, .ends_with_handle = true});
+    *(void **)copy = value;
+    *copies = true;
     return MPI_SUCCESS;
 }
 
 static int delete_attribute(MPI_Comm comm, int key, void *value, void *extra)
 {
-    (void)key, (void)extra;
-    if (!library.is_running)
-        return MPI_SUCCESS;
-    identity *const i = value;
+    (void)key, (void)value, (void)extra;
+    identity *const ended = replace(comm, NULL);
     pending_free *const pending = pending_free_of(comm);
-    i->ends_with_handle = false;
-    if (i->state)
-        communicator_forget_handle(i->state);
-    if (pending)
-        pending->identity = i;
+    if (pending && !pending->identity)
+        pending->identity = ended;
     else
-        destroy(i);
+        destroy(ended);
     return MPI_SUCCESS;
 }
 
-static identity *attach(MPI_Comm comm, identity initial)
+static void add(identity initial, bool is_duplicate)
 {
-    identity *const made = create(initial);
-    PMPI(Comm_set_attr)(comm, keyval, made);
-    return made;
-}
-
-identity *identity_of(MPI_Comm comm)
-{
-    int is_known;
-    identity *found;
-    pending_free *const pending = pending_free_of(comm);
-    if (pending && pending->identity)
-        return pending->identity;
-    if (comm == MPI_COMM_NULL ||
-        PMPI(Comm_get_attr)(comm, keyval, &found, &is_known) != MPI_SUCCESS)
-        return NULL;
-    return is_known  ? found
-           : pending ? (pending->identity = create((identity){0}))
-                     : attach(comm, (identity){0});
+    identity *const made = malloc(sizeof *made);
+    if (!made)
+        library_abort("a new communicator", &(fo_error){FO_TOO_LARGE, "out of memory"});
+    *made = initial;
+    if (USES_ATTRIBUTE && !is_duplicate)
+        PMPI(Comm_set_attr)(made->comm, keyval, NULL);
+    destroy(replace(made->comm, made));
 }
 
 void identities_start(void)
 {
-    PMPI(Comm_create_keyval)(copy_attribute, delete_attribute, &keyval, NULL);
-    attach(MPI_COMM_WORLD, (identity){.id = 1, .ends_with_handle = true});
-    attach(MPI_COMM_SELF, (identity){.id = 2, .ends_with_handle = true});
+    if (USES_ATTRIBUTE)
+        PMPI(Comm_create_keyval)(copy_attribute, delete_attribute, &keyval, NULL);
+    add((identity){MPI_COMM_WORLD, .id = 1}, false);
+    add((identity){MPI_COMM_SELF, .id = 2}, false);
 }
 
 /* The attributes stay, since some of their communicators may be half freed. */
 void identities_end(void)
 {
-    PMPI(Comm_free_keyval)(&keyval);
-    while (alive)
-        destroy(alive);
+    if (USES_ATTRIBUTE)
+        PMPI(Comm_free_keyval)(&keyval);
+    for (size_t i = 0; i < LENGTH(table); i++)
+        while (table[i])
+            destroy(replace(table[i]->comm, NULL));
 }
 
-/* `parent` is MPI_COMM_NULL unless all its ranks have made the call. */
-static int adopt(int result, MPI_Comm parent, const MPI_Comm *child)
+typedef enum relation {
+    DUPLICATE,
+    CHILD,    /* all ranks of the parent make the call */
+    UNRELATED /* they need not, or there is no parent */
+} relation;
+
+static int adopt(int result, relation r, MPI_Comm parent, const MPI_Comm *made)
 {
-    is_in_constructor = false;
     if (result != MPI_SUCCESS || !library.is_running)
         return result;
-    identity *const p = identity_of(parent);
-    const uint64_t id = p ? child_id(p, 2 * ++p->other_children + 1) : 0;
-    if (*child != MPI_COMM_NULL)
-        attach(*child, (identity){id, .ends_with_handle = true});
+    identity *const p = r == UNRELATED ? NULL : identity_of(parent);
+    const uint64_t id = p && p->id ? hash_mix(p->id + hash_mix(++p->children)) : 0;
+    if (r == DUPLICATE && p)
+        add((identity){*made, id, .digest = p->digest}, true);
+    else if (r != DUPLICATE && *made != MPI_COMM_NULL)
+        add((identity){*made, .id = id}, false);
     return result;
 }
 
@@ -149,12 +154,12 @@ static int free_with(__typeof__(PMPI_Comm_free) *routine, MPI_Comm *comm)
 {
     if (!library.is_running || !comm)
         return routine(comm);
-    pending_free pending = {*comm, NULL, pending_frees};
+    pending_free pending = {*comm, USES_ATTRIBUTE ? NULL : replace(*comm, NULL), pending_frees};
     pending_frees = &pending;
     const int result = routine(comm);
     pending_frees = pending.outer;
-    if (pending.identity)
-        destroy(pending.identity);
+    const bool lives_on = result != MPI_SUCCESS && !USES_ATTRIBUTE && pending.identity;
+    destroy(lives_on ? replace(pending.comm, pending.identity) : pending.identity);
     return result;
 }
 
@@ -171,45 +176,59 @@ static int free_with(__typeof__(PMPI_Comm_free) *routine, MPI_Comm *comm)
         return NEXT_TOOL_OR(PMPI_##name, "MPI_" #name) arguments;                                  \
     }
 
-#define CONSTRUCTOR(name, parent, parameters, arguments)                                           \
-    FOLLOW(name, parameters, arguments,                                                            \
-           (is_in_constructor = true, adopt(PMPI(name) arguments, parent, made)))
+#define CONSTRUCTOR(name, relation, parameters, arguments)                                         \
+    FOLLOW(name, parameters, arguments, adopt(PMPI(name) arguments, relation, comm, made))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 FOLLOW(Comm_free, (MPI_Comm * comm), (comm), free_with(PMPI(Comm_free), comm))
 FOLLOW(Comm_disconnect, (MPI_Comm * comm), (comm), free_with(PMPI(Comm_disconnect), comm))
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the libraries' names differ */
-CONSTRUCTOR(Comm_split, comm, (MPI_Comm comm, int color, int key, MPI_Comm *made),
+CONSTRUCTOR(Comm_dup, DUPLICATE, (MPI_Comm comm, MPI_Comm *made), (comm, made))
+CONSTRUCTOR(Comm_dup_with_info, DUPLICATE, (MPI_Comm comm, MPI_Info info, MPI_Comm *made),
+            (comm, info, made))
+CONSTRUCTOR(Comm_idup, DUPLICATE, (MPI_Comm comm, MPI_Comm *made, MPI_Request *pending),
+            (comm, made, pending))
+CONSTRUCTOR(Comm_split, CHILD, (MPI_Comm comm, int color, int key, MPI_Comm *made),
             (comm, color, key, made))
-CONSTRUCTOR(Comm_split_type, comm,
+CONSTRUCTOR(Comm_split_type, CHILD,
             (MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *made),
             (comm, type, key, info, made))
-CONSTRUCTOR(Comm_create, comm, (MPI_Comm comm, MPI_Group group, MPI_Comm *made),
+CONSTRUCTOR(Comm_create, CHILD, (MPI_Comm comm, MPI_Group group, MPI_Comm *made),
             (comm, group, made))
-CONSTRUCTOR(Cart_create, comm,
+CONSTRUCTOR(Cart_create, CHILD,
             (MPI_Comm comm, int ndims, const int dims[], const int periods[], int reorder,
              MPI_Comm *made),
             (comm, ndims, dims, periods, reorder, made))
-CONSTRUCTOR(Cart_sub, comm, (MPI_Comm comm, const int remain_dims[], MPI_Comm *made),
+CONSTRUCTOR(Cart_sub, CHILD, (MPI_Comm comm, const int remain_dims[], MPI_Comm *made),
             (comm, remain_dims, made))
-CONSTRUCTOR(Graph_create, comm,
+CONSTRUCTOR(Graph_create, CHILD,
             (MPI_Comm comm, int nnodes, const int index[], const int edges[], int reorder,
              MPI_Comm *made),
             (comm, nnodes, index, edges, reorder, made))
-CONSTRUCTOR(Dist_graph_create, comm,
+CONSTRUCTOR(Dist_graph_create, CHILD,
             (MPI_Comm comm, int n, const int sources[], const int degrees[],
              const int destinations[], const int weights[], MPI_Info info, int reorder,
              MPI_Comm *made),
             (comm, n, sources, degrees, destinations, weights, info, reorder, made))
-CONSTRUCTOR(Dist_graph_create_adjacent, comm,
+CONSTRUCTOR(Dist_graph_create_adjacent, CHILD,
             (MPI_Comm comm, int indegree, const int sources[], const int sourceweights[],
              int outdegree, const int destinations[], const int destweights[], MPI_Info info,
              int reorder, MPI_Comm *made),
             (comm, indegree, sources, sourceweights, outdegree, destinations, destweights, info,
              reorder, made))
-CONSTRUCTOR(Comm_create_group, MPI_COMM_NULL,
-            (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made), (comm, group, tag, made))
-CONSTRUCTOR(Intercomm_merge, MPI_COMM_NULL, (MPI_Comm comm, int high, MPI_Comm *made),
+CONSTRUCTOR(Comm_create_group, UNRELATED, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made),
+            (comm, group, tag, made))
+CONSTRUCTOR(Intercomm_merge, UNRELATED, (MPI_Comm comm, int high, MPI_Comm *made),
             (comm, high, made))
+#if MPI_VERSION >= 4
+CONSTRUCTOR(Comm_idup_with_info, DUPLICATE,
+            (MPI_Comm comm, MPI_Info info, MPI_Comm *made, MPI_Request *pending),
+            (comm, info, made, pending))
+FOLLOW(Comm_create_from_group,
+       (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler handler, MPI_Comm *made),
+       (group, tag, info, handler, made),
+       adopt(PMPI(Comm_create_from_group)(group, tag, info, handler, made), UNRELATED,
+             MPI_COMM_NULL, made))
+#endif
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
