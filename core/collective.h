@@ -60,8 +60,9 @@ enum { TREE_UP = 1, TREE_DOWN = 2 };
 typedef struct algorithm_rule {
     const char *spec; /* NULL ends the table */
     bool only_oversubscribed, only_between_hosts;
-    bool only_commutative;         /* it may take the operands out of PE order */
-    int max_pes;                   /* 0 for no limit */
+    bool only_commutative; /* it may take the operands out of PE order */
+    bool scales; /* its steps for n elements are those for one, with every range n times as long */
+    int max_pes; /* 0 for no limit */
     uint64_t min_bytes, max_bytes; /* of one block; a `max_bytes` of 0 is no limit */
 } algorithm_rule;
 

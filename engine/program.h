@@ -81,7 +81,8 @@ typedef struct program {
     const fo_op *op;
     size_t shadow_offset; /* in the scratch, after tmp */
     size_t scratch_bytes;
-    size_t task_bytes; /* with the receive queues */
+    size_t task_bytes;      /* with the receive queues */
+    bool is_one_allocation; /* with its actions and channels */
 } program;
 
 typedef struct lowering_options {
@@ -94,6 +95,13 @@ typedef struct lowering_options {
  * failure. Where the PE has no result, the program does not write to dst. */
 fo_status program_lower(const schedule *s, int pe, lowering_options options, program **lowered,
                         fo_error *error);
+
+enum { UNSCALED_COUNT = 64 };
+
+/* From a program for UNSCALED_COUNT elements of an algorithm whose ranges are all proportional to
+ * the count, the one for `count` elements. `count` is not 0, and no message of either may reach
+ * MAX_MESSAGE_BYTES. It has one reference, or is NULL if memory runs out. */
+program *program_scale(const program *p, size_t count);
 
 /* A copy of a program without an operator, whose AREA_SRC and AREA_DST are these packers unless
  * they are NULL. It has one reference, or is NULL if memory runs out. */

@@ -6,7 +6,19 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { PLANS = PLAN_WAYS << PLAN_SET_BITS, MAX_KEPT_ACTIONS = 1 << 13 };
+enum { FIRST_SET_BITS = 1, MAX_SET_BITS = 8, MAX_KEPT_ACTIONS = 1 << 13 };
+
+/* Planning a longer call afresh adds little to its time. */
+enum { MAX_SCALED_BYTES = 64 << 10 };
+
+/* In a key's `candidate`, plus the number of the table's algorithm: the plan only serves to be
+ * scaled. */
+enum { FIRST_UNSCALED = 1 << 20 };
+
+static size_t capacity_of(const planner *p)
+{
+    return p->plans ? (size_t)PLAN_WAYS << (64 - p->set_shift) : 0;
+}
 
 static void evict(planner *p, plan *old)
 {
@@ -52,6 +64,84 @@ fo_status planner_lower(const planner *p, const selection_key *selection, const 
     return status;
 }
 
+static plan *free_way(const planner *p, const plan_key *key)
+{
+    plan *const ways = planner_set_for(p, key);
+    for (plan *way = ways; way < ways + PLAN_WAYS; way++)
+        if (!way->tag)
+            return way;
+    return NULL;
+}
+
+static plan *move(plan *to, const plan *from)
+{
+    *to = *from;
+    if (from->calls_left == &from->own_calls_left)
+        to->calls_left = &to->own_calls_left;
+    return to;
+}
+
+/* Each set becomes two, so every plan finds a way. */
+static bool grow(planner *p)
+{
+    plan *const old = p->plans;
+    const size_t old_capacity = capacity_of(p);
+    const unsigned bits = old ? 64 - p->set_shift + 1 : FIRST_SET_BITS;
+    plan *const plans =
+        bits <= MAX_SET_BITS ? allocate((size_t)PLAN_WAYS << bits, sizeof *plans) : NULL;
+    if (!plans)
+        return false;
+    p->plans = plans;
+    p->set_shift = 64 - bits;
+    for (size_t i = 0; i < old_capacity; i++)
+        if (old[i].tag)
+            move(free_way(p, &old[i].key), &old[i]);
+    free(old);
+    return true;
+}
+
+/* The cache takes over the plan's program and blocks. It may move or drop any other plan. */
+static plan *keep(planner *p, const plan *made)
+{
+    for (size_t i = 0; p->kept_actions > MAX_KEPT_ACTIONS && i < capacity_of(p); i++)
+        evict(p, &p->plans[i]);
+    plan *way = free_way(p, &made->key);
+    while (!way && grow(p))
+        way = free_way(p, &made->key);
+    if (!way)
+        evict(p, way = planner_set_for(p, &made->key) + p->evictions++ % PLAN_WAYS);
+    p->kept_actions += made->program ? made->program->length : 0;
+    return move(way, made);
+}
+
+/* Where it can, it scales the algorithm's program for UNSCALED_COUNT. That gives the same program
+ * as lowering would, so the PEs need not agree on which they do. */
+static fo_status scale_or_lower(planner *p, const selection_key *s, const algorithm *a, plan *made,
+                                fo_error *error)
+{
+    const tuning *const table = p->policy->table;
+    const plan_key *const key = &made->key;
+    const bool is_short =
+        s->bytes && s->bytes <= MAX_SCALED_BYTES &&
+        MAX(s->bytes, s->bytes / key->count * UNSCALED_COUNT) * (uint64_t)s->pes <=
+            MAX_MESSAGE_BYTES / 2;
+    const int rule =
+        is_short && !key->block_starts ? tuning_scaling_rule(table, key->collective, a) : -1;
+    if (rule < 0)
+        return planner_lower(p, s, a, made, error);
+    plan_key unscaled_key = *key;
+    unscaled_key.count = UNSCALED_COUNT;
+    unscaled_key.candidate = FIRST_UNSCALED + (uint32_t)rule;
+    const plan *unscaled = planner_look_up(p, &unscaled_key);
+    if (!unscaled) {
+        plan lowered = {.tag = plan_key_tag(&unscaled_key), .key = unscaled_key};
+        TRY(planner_lower(p, s, a, &lowered, error));
+        unscaled = keep(p, &lowered);
+    }
+    made->program = program_scale(unscaled->program, key->count);
+    return made->program ? FO_OK : FAIL_MEMORY(error);
+}
+
 /* Tries the candidate or the forced algorithm, then the table's, then the built-in choice. */
 static fo_status make(planner *p, plan *made, uint32_t candidate, fo_error *error)
 {
@@ -65,12 +155,12 @@ static fo_status make(planner *p, plan *made, uint32_t candidate, fo_error *erro
                          : forced || asks_native ? forced
                                                  : tuning_choose(policy->table, &s);
     fo_status status = FO_OK;
-    while (a && (status = planner_lower(p, &s, a, made, error)) == FO_UNSUPPORTED) {
+    while (a && (status = candidate ? planner_lower(p, &s, a, made, error)
+                                    : scale_or_lower(p, &s, a, made, error)) == FO_UNSUPPORTED) {
         if (p->pe == 0)
             policy->on_fallback(a, error);
         a = a == forced ? tuning_choose(policy->table, &s) : tuning_built_in(policy->table, &s);
     }
-    p->kept_actions += made->program ? made->program->length : 0;
     const tuning_rule *const rule =
         policy->counts_calls ? tuning_rule_for(policy->table, &s) : NULL;
     if (policy->counts_calls)
@@ -86,34 +176,25 @@ static fo_status make(planner *p, plan *made, uint32_t candidate, fo_error *erro
 
 fo_status planner_add(planner *p, const plan_key *key, plan **found, fo_error *error)
 {
-    if (!p->plans && !(p->plans = allocate(PLANS, sizeof *p->plans)))
+    if (!p->plans && !grow(p))
         return FAIL_MEMORY(error);
-    for (size_t i = 0; p->kept_actions > MAX_KEPT_ACTIONS && i < PLANS; i++)
-        evict(p, &p->plans[i]);
-    plan *const ways = planner_set_for(p, key);
-    size_t way = 0;
-    while (way < PLAN_WAYS && ways[way].tag)
-        way++;
-    *found = &ways[way < PLAN_WAYS ? way : p->evictions++ % PLAN_WAYS];
-    evict(p, *found);
     /* An empty call is not autotuned, unless the collective has no data at all. Nor is one with
      * uneven blocks or an operator that is not commutative, which not all candidates can serve. */
     const bool is_undecided = p->adaptive & key->collective && !key->candidate &&
                               !key->block_starts && (!key->op || key->op->commutative) &&
                               (key->count || !collective_has_data(key->collective));
-    **found = (plan){plan_key_tag(key), *key, .calls_left = &(*found)->own_calls_left,
-                     .own_calls_left = !is_undecided};
+    plan made = {plan_key_tag(key), *key, .calls_left = &made.own_calls_left,
+                 .own_calls_left = !is_undecided};
+    if (!is_undecided)
+        TRY(make(p, &made, key->candidate, error));
     if (key->block_starts) {
         void *const copy = malloc(planner_starts_bytes(p));
-        (*found)->key.block_starts = copy;
         if (!copy)
-            return evict(p, *found), FAIL_MEMORY(error);
-        memcpy(copy, key->block_starts, planner_starts_bytes(p));
+            return program_release(made.program), FAIL_MEMORY(error);
+        made.key.block_starts = memcpy(copy, key->block_starts, planner_starts_bytes(p));
     }
-    const fo_status status = is_undecided ? FO_OK : make(p, *found, key->candidate, error);
-    if (status != FO_OK)
-        evict(p, *found);
-    return status;
+    *found = keep(p, &made);
+    return FO_OK;
 }
 
 fo_status planner_settle(planner *p, plan *undecided, uint32_t winner, uint32_t *calls_left,
@@ -121,12 +202,14 @@ fo_status planner_settle(planner *p, plan *undecided, uint32_t winner, uint32_t 
 {
     undecided->calls_left = calls_left;
     undecided->call_cost = 1;
-    return make(p, undecided, winner, error);
+    const fo_status status = make(p, undecided, winner, error);
+    p->kept_actions += undecided->program ? undecided->program->length : 0;
+    return status;
 }
 
 void planner_free(planner *p)
 {
-    for (size_t i = 0; p->plans && i < PLANS; i++)
+    for (size_t i = 0; i < capacity_of(p); i++)
         evict(p, &p->plans[i]);
     free(p->plans);
     p->plans = NULL;

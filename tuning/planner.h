@@ -50,14 +50,16 @@ typedef struct planner {
     unsigned adaptive; /* the collectives that go to an autotuner, joined by | */
 
     network_summary network; /* zeroed until a call between hosts needs it */
-    plan *plans;
+    plan *plans;             /* NULL until the first call */
+    unsigned set_shift;      /* 64 less the bits of a set's number */
     uint32_t evictions;
     size_t kept_actions;
 } planner;
 
-/* The cache is set-associative. The look-up is in line, since a small call takes few instructions.
+/* The cache is set-associative, and grows when a set is full. The look-up is in line, since a small
+ * call takes few instructions.
  */
-enum { PLAN_WAYS = 4, PLAN_SET_BITS = 5 };
+enum { PLAN_WAYS = 4 };
 
 static inline uint64_t plan_key_tag(const plan_key *key)
 {
@@ -65,12 +67,13 @@ static inline uint64_t plan_key_tag(const plan_key *key)
            (uint64_t)(key->block_starts != NULL) << 6 | (collective_index(key->collective) + 1);
 }
 
-static inline plan *planner_set_for(const planner *p, const plan_key *key)
+static inline __attribute__((always_inline)) plan *planner_set_for(const planner *p,
+                                                                   const plan_key *key)
 {
     uint64_t mixed = key->count + (plan_key_tag(key) << 20) + (uintptr_t)key->op;
     for (int pe = 1; key->block_starts && pe <= p->set->size; pe++)
         mixed = mixed * 31 + key->block_starts[pe];
-    return &p->plans[(mixed * UINT64_C(0x9E3779B97F4A7C15) >> (64 - PLAN_SET_BITS)) * PLAN_WAYS];
+    return &p->plans[(mixed * UINT64_C(0x9E3779B97F4A7C15) >> p->set_shift) * PLAN_WAYS];
 }
 
 static inline size_t planner_starts_bytes(const planner *p)
@@ -81,19 +84,35 @@ static inline size_t planner_starts_bytes(const planner *p)
 /* Makes a plan that is not in the cache. */
 fo_status planner_add(planner *p, const plan_key *key, plan **found, fo_error *error);
 
-/* The plan lasts until the next call. A failure is a wrong schedule, or a lack of memory. */
-static inline fo_status planner_find(planner *p, const plan_key *key, plan **found, fo_error *error)
+/* NULL if it is not in the cache. */
+static inline __attribute__((always_inline)) plan *planner_look_up(const planner *p,
+                                                                   const plan_key *key)
 {
-    plan *const ways = p->plans ? planner_set_for(p, key) : NULL;
-    for (plan *kept = ways; ways && kept < ways + PLAN_WAYS; kept++)
+    if (!p->plans)
+        return NULL;
+    plan *const ways = planner_set_for(p, key);
+    for (plan *kept = ways; kept < ways + PLAN_WAYS; kept++)
         if (kept->tag == plan_key_tag(key) && kept->key.count == key->count &&
             kept->key.op == key->op &&
             (!key->block_starts ||
-             !memcmp(kept->key.block_starts, key->block_starts, planner_starts_bytes(p)))) {
-            *found = kept;
-            return FO_OK;
-        }
-    return planner_add(p, key, found, error);
+             !memcmp(kept->key.block_starts, key->block_starts, planner_starts_bytes(p))))
+            return kept;
+    return NULL;
+}
+
+/* The plan lasts until the next call. A failure is a wrong schedule, or a lack of memory. */
+static inline __attribute__((always_inline)) fo_status planner_find(planner *p, const plan_key *key,
+                                                                    plan **found, fo_error *error)
+{
+    if (__builtin_expect((*found = planner_look_up(p, key)) != NULL, true))
+        return FO_OK;
+    /* With copies, the caller's own can stay in registers. */
+    const plan_key copy = {key->collective, key->root, key->in_place,    key->candidate,
+                           key->count,      key->op,   key->block_starts};
+    plan *added = NULL;
+    const fo_status status = planner_add(p, &copy, &added, error);
+    *found = added;
+    return status;
 }
 
 /* Counts a call. False if it is one for the group's autotuner, which then says what serves it. */

@@ -143,6 +143,15 @@ uint64_t tuning_next_change(const tuning *t, const selection_key *s)
     return next;
 }
 
+int tuning_scaling_rule(const tuning *t, fo_collective collective, const algorithm *a)
+{
+    const algorithm_rule *const rules = rules_of(collective, false);
+    for (size_t i = 0; rules[i].spec; i++)
+        if (t->defaults.items[rule_number(collective, i)] == a)
+            return rules[i].scales ? (int)i : -1;
+    return -1;
+}
+
 size_t tuning_number(const tuning *t, const algorithm *a)
 {
     size_t number = 0;

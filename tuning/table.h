@@ -70,4 +70,7 @@ const algorithm *tuning_algorithm(const tuning *t, size_t number);
 /* The user's rules. */
 const tuning_rules *tuning_given(const tuning *t);
 
+/* The place of `a` among the collective's defaults, if it is one that `scales`, or else -1. */
+int tuning_scaling_rule(const tuning *t, fo_collective collective, const algorithm *a);
+
 #endif

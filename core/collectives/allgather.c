@@ -3,10 +3,10 @@
 /* Bruck's algorithm takes lg P rounds for any P, and a ring keeps long messages between neighbours.
  * When oversubscribed, each wait costs a context switch, so one round is best. */
 static const algorithm_rule DEFAULTS[] = {
-    {"linear", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10},
-    {"linear", .max_pes = 2},
-    {"bruck", .max_bytes = 16 << 10},
-    {.spec = "ring"},
+    {"linear", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10, .scales = true},
+    {"linear", .max_pes = 2, .scales = true},
+    {"bruck", .max_bytes = 16 << 10, .scales = true},
+    {"ring", .scales = true},
     {.spec = NULL},
 };
 

@@ -7,10 +7,10 @@ static double bus_factor(int pes)
 
 /* When oversubscribed, each wait costs a context switch, so the shallowest tree is fastest. */
 static const algorithm_rule DEFAULTS[] = {
-    {"star", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10},
-    {"recursive-doubling", .max_bytes = 16 << 10},
+    {"star", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10, .scales = true},
+    {"recursive-doubling", .max_bytes = 16 << 10, .scales = true},
     {"rabenseifner", .only_commutative = true},
-    {"recursive-doubling", .max_pes = 4},
+    {"recursive-doubling", .max_pes = 4, .scales = true},
     {.spec = "in-order-binary"},
     {.spec = NULL},
 };

@@ -10,9 +10,9 @@ static element_source source_of(const request *r, int pe, size_t element)
 /* Bruck's algorithm sends more bytes in fewer messages, which pays only for short blocks among many
  * PEs. */
 static const algorithm_rule DEFAULTS[] = {
-    {"linear", .max_pes = 8, .max_bytes = 32 << 10},
-    {"bruck", .max_bytes = 256},
-    {"linear:window=32", .max_bytes = 32 << 10},
+    {"linear", .max_pes = 8, .max_bytes = 32 << 10, .scales = true},
+    {"bruck", .max_bytes = 256, .scales = true},
+    {"linear:window=32", .max_bytes = 32 << 10, .scales = true},
     {.spec = "pairwise"},
     {.spec = NULL},
 };

@@ -9,8 +9,8 @@ static element_source source_of(const request *r, int pe, size_t element)
 /* When oversubscribed, each wait costs a context switch, so the shallowest tree is fastest. */
 static const algorithm_rule DEFAULTS[] = {
     {"star:segment=128K", .only_oversubscribed = true, .max_pes = 64},
-    {"binomial", .max_pes = 2},
-    {"knomial", .max_bytes = 64 << 10},
+    {"binomial", .max_pes = 2, .scales = true},
+    {"knomial", .max_bytes = 64 << 10, .scales = true},
     {.spec = "kary:k=8:segment=64K"},
     {.spec = NULL},
 };

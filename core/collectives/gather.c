@@ -3,9 +3,9 @@
 /* A tree saves the root messages but moves blocks more than once, so it suits only small blocks on
  * many PEs. */
 static const algorithm_rule DEFAULTS[] = {
-    {"star", .max_pes = 64},
-    {"knomial", .max_bytes = 2 << 10},
-    {.spec = "star"},
+    {"star", .max_pes = 64, .scales = true},
+    {"knomial", .max_bytes = 2 << 10, .scales = true},
+    {"star", .scales = true},
     {.spec = NULL},
 };
 

@@ -2,9 +2,9 @@
 
 /* When oversubscribed, each wait costs a context switch, so the shallowest tree is fastest. */
 static const algorithm_rule DEFAULTS[] = {
-    {"star", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10},
-    {"binomial", .max_pes = 2},
-    {"binomial", .only_commutative = true, .max_bytes = 32 << 10},
+    {"star", .only_oversubscribed = true, .max_pes = 64, .max_bytes = 32 << 10, .scales = true},
+    {"binomial", .max_pes = 2, .scales = true},
+    {"binomial", .only_commutative = true, .max_bytes = 32 << 10, .scales = true},
     {"rabenseifner", .only_commutative = true},
     {.spec = "in-order-binary"},
     {.spec = NULL},

@@ -8,7 +8,7 @@ static element_source source_of(const request *r, int pe, size_t element)
 
 /* All three send P-1 blocks. Pairwise forwards none, and circulant has the fewest messages. */
 static const algorithm_rule DEFAULTS[] = {
-    {"pairwise", .only_commutative = true, .max_pes = 4},
+    {"pairwise", .only_commutative = true, .max_pes = 4, .scales = true},
     {"circulant", .only_commutative = true, .max_bytes = 64 << 10},
     {"ring", .only_commutative = true},
     {.spec = "noncommutative"},

@@ -7,7 +7,7 @@ static element_source source_of(const request *r, int pe, size_t element)
 
 /* Doubling has the fewest rounds, but sends the whole vector in each; pipelines suit long ones. */
 static const algorithm_rule DEFAULTS[] = {
-    {"hillis-steele", .max_bytes = 32 << 10},
+    {"hillis-steele", .max_bytes = 32 << 10, .scales = true},
     {"ring", .max_pes = 64},
     {"ring", .max_pes = 256, .min_bytes = 512 << 10},
     {.spec = "in-order-binary"},

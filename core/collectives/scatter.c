@@ -9,10 +9,10 @@ static element_source source_of(const request *r, int pe, size_t element)
 /* A tree saves the root messages but moves blocks more than once, so it suits only small blocks on
  * many PEs. */
 static const algorithm_rule DEFAULTS[] = {
-    {"star", .only_oversubscribed = true, .max_pes = 64},
-    {"star", .max_pes = 8},
-    {"knomial", .max_bytes = 2 << 10},
-    {.spec = "star"},
+    {"star", .only_oversubscribed = true, .max_pes = 64, .scales = true},
+    {"star", .max_pes = 8, .scales = true},
+    {"knomial", .max_bytes = 2 << 10, .scales = true},
+    {"star", .scales = true},
     {.spec = NULL},
 };
 
