@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "compat/mpi/call.h"
 
-#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,18 +41,35 @@ static void reduce_local(const library_operator *o, void *left, void *right, siz
         call_abort(o->routine, FO_FAILED, "the MPI library cannot apply the operator");
 }
 
+bool operator_pack(const library_operator *o, const elements *from, void *packed)
+{
+    const size_t bytes = (size_t)from->count * o->layout.size;
+    if (!o->map || !o->map->is_known)
+        return elements_pack(from, packed, bytes);
+    const strided array = type_map_array(o->map, (size_t)from->count);
+    strided_pack(&array, (uintptr_t)from->buffer, 0, packed, bytes);
+    return true;
+}
+
+bool operator_unpack(const library_operator *o, const elements *to, const void *packed)
+{
+    const size_t bytes = (size_t)to->count * o->layout.size;
+    if (!o->map || !o->map->is_known)
+        return elements_unpack(to, packed, bytes);
+    const strided array = type_map_array(o->map, (size_t)to->count);
+    strided_unpack(&array, (uintptr_t)to->buffer, 0, packed, bytes);
+    return true;
+}
+
 static void combine_with_gaps(const library_operator *o, char *to, const char *left,
                               const char *right, size_t count, void *in, void *inout)
 {
-    const int n = (int)count, bytes = (int)(count * o->layout.size);
-    MPI_Comm alone = library.alone;
+    const elements first = {in, (MPI_Count)count, o->type},
+                   second = {inout, (MPI_Count)count, o->type};
     call_check_copy(o->routine,
-                    PMPI(Unpack)(left, bytes, &(int){0}, in, n, o->type, alone) == MPI_SUCCESS &&
-                        PMPI(Unpack)(right, bytes, &(int){0}, inout, n, o->type, alone) ==
-                            MPI_SUCCESS);
+                    operator_unpack(o, &first, left) && operator_unpack(o, &second, right));
     reduce_local(o, in, inout, count);
-    call_check_copy(o->routine,
-                    PMPI(Pack)(inout, n, o->type, to, bytes, &(int){0}, alone) == MPI_SUCCESS);
+    call_check_copy(o->routine, operator_pack(o, &second, to));
 }
 
 /* MPI's functions replace the right operand. The left one is always a copy, since a function may
@@ -126,7 +142,7 @@ const fo_op *operator_find(MPI_Op op, MPI_Datatype type, type_layout *layout, co
         PMPI(Op_commutative)(op, &commutative);
     else if (!library_defines(op, type, &kernel))
         return *why = "the predefined operator is not defined on the datatype", NULL;
-    /* MPI_Pack counts in ints, and no message splits an element. */
+    /* No message splits an element. */
     if (layout->size > MAX_MESSAGE_BYTES)
         return *why = "an element has more than 1 GiB", NULL;
     return kernel ? kernel : stand_in_for(MAX(layout->size, 1), commutative);
@@ -137,8 +153,11 @@ static library_operator *_Atomic held;
 
 /* A function may compare its datatype with the program's handles, so a copy would not do. A type
  * that is made from it keeps the handle itself valid, since the libraries count references. */
-void operator_hold(library_operator *o)
+void operator_open(library_operator *o, bool is_blocking)
 {
+    o->map = o->layout.is_dense ? NULL : type_map_of(o->type);
+    if (is_blocking)
+        return;
     PMPI(Type_contiguous)(1, o->type, &o->holder);
     o->is_held = true;
     pthread_mutex_lock(&lock);
@@ -166,8 +185,9 @@ static int free_op(MPI_Op *op)
     return MPI_SUCCESS;
 }
 
-void operator_release(library_operator *o)
+void operator_close(library_operator *o)
 {
+    type_map_release(o->map);
     if (!o->is_held)
         return;
     pthread_mutex_lock(&lock);

@@ -8,14 +8,17 @@
 #define COMPAT_MPI_OPERATORS_H
 
 #include "compat/mpi/datatypes.h"
+#include "compat/mpi/packing.h"
+#include "compat/mpi/type_map.h"
 
 typedef struct library_operator {
     const char *routine; /* for messages */
     MPI_Op op;
     MPI_Datatype type;
     type_layout layout;
+    type_map *map; /* NULL if the type is dense */
 
-    /* The rest is for operator_hold. */
+    /* The rest is for a call that is not blocking. */
     bool is_held, was_freed;
     MPI_Datatype holder;
     struct library_operator *previous, *next;
@@ -27,10 +30,16 @@ const fo_op *operator_find(MPI_Op op, MPI_Datatype type, type_layout *layout, co
 
 bool operator_is_stand_in(const fo_op *op);
 
-/* Keeps both handles valid until operator_release, even if the program frees them. */
-void operator_hold(library_operator *o);
+/* `o` has its first four members. Unless the call `is_blocking`, both handles then stay valid until
+ * operator_close, even if the program frees them. */
+void operator_open(library_operator *o, bool is_blocking);
 
-/* Does nothing unless it is held. */
-void operator_release(library_operator *o);
+/* Accepts one that was not opened. */
+void operator_close(library_operator *o);
+
+/* Between elements of the operator's type, in host memory, and their packed form. They return
+ * whether they could. */
+bool operator_pack(const library_operator *o, const elements *from, void *packed);
+bool operator_unpack(const library_operator *o, const elements *to, const void *packed);
 
 #endif

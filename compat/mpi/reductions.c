@@ -26,25 +26,32 @@ static bool copy_input(call_staging *base)
 {
     const staged_operands *const s = (staged_operands *)base;
     const elements *const e = &s->operands.input;
-    return !s->copy ||
-           (base->op_context ? elements_pack(e, s->copy, (size_t)e->count * s->operands.layout.size)
-                             : elements_copy(s->copy, e->buffer, (size_t)e->count, e->type));
+    if (!s->copy)
+        return true;
+    if (!base->op_context)
+        return elements_copy(s->copy, e->buffer, (size_t)e->count, e->type);
+    return gpu_may_hold(e->buffer)
+               ? elements_pack(e, s->copy, (size_t)e->count * s->operands.layout.size)
+               : operator_pack(&s->op, e, s->copy);
 }
 
 static bool copy_result(call_staging *base)
 {
     const staged_operands *const s = (staged_operands *)base;
     const elements *const e = &s->operands.result;
-    return !s->copy || !e->count ||
-           (base->op_context
-                ? elements_unpack(e, s->copy, (size_t)e->count * s->operands.layout.size)
-                : elements_copy(e->buffer, s->copy, (size_t)e->count, e->type));
+    if (!s->copy || !e->count)
+        return true;
+    if (!base->op_context)
+        return elements_copy(e->buffer, s->copy, (size_t)e->count, e->type);
+    return gpu_may_hold(e->buffer)
+               ? elements_unpack(e, s->copy, (size_t)e->count * s->operands.layout.size)
+               : operator_unpack(&s->op, e, s->copy);
 }
 
 static void release(call_staging *base)
 {
     staged_operands *const s = (staged_operands *)base;
-    operator_release(&s->op);
+    operator_close(&s->op);
     free(s->copy);
     free(s);
 }
@@ -58,10 +65,10 @@ static __attribute__((noinline)) prepared_call with_staging(prepared_call call, 
                            o,
                            {call.name, op, o.input.type, .layout = o.layout},
                            NULL};
-    if (operator_is_stand_in(planned))
+    if (operator_is_stand_in(planned)) {
+        operator_open(&s->op, form == BLOCKING);
         s->base.op_context = &s->op;
-    if (s->base.op_context && form != BLOCKING)
-        operator_hold(&s->op);
+    }
     if (o.is_copied)
         call.src = call.dst = s->copy =
             call_memory(call.name, malloc((size_t)o.input.count * planned->element_size));

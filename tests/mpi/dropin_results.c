@@ -66,8 +66,9 @@ static void fortran_is_served_by_each_interface(void **state)
                              interfaces[i], FANOUT_SOURCE "/tests/mpi/programs/fortran.F90"));
         const char *report =
             expect_exit(0, shell(LAUNCH "-n 2 " PRELOAD "FANOUT_REPORT=1 ./a.out")).err;
-        for (size_t r = 0; r < LENGTH(ROUTINES); r++)
-            assert_calls(report, ROUTINES[r], "served by", 2);
+        assert_all_served(report);
+        assert_calls(report, "MPI_Scan", "served by", 6);
+        assert_int_equal(occurrences(report, " 2 served by"), 16);
     }
 }
 
