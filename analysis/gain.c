@@ -109,7 +109,8 @@ static const ranking *nearest_size(const estimator *e, const result_row *call)
     return nearest;
 }
 
-/* Whether the winners would apply to such calls. The time of a non-blocking one is not known. */
+/* Whether the winners would apply to such calls. A non-blocking one may be hidden behind other
+ * work. */
 static bool can_be_tuned(const gain_question *q, const call_kind *k)
 {
     if (!k->collective || !k->is_blocking || (k->hosts > 1 && q->ran_on_one_host))

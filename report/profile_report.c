@@ -74,7 +74,8 @@ static void print_summary(const profile *p, const totals *t)
         printf("The waiting within %s is not known, and counts as none.\n",
                time_text(p, t->unmatched_s).text);
     if (t->has_nonblocking)
-        puts("A non-blocking or persistent call counts only the time to start it or set it up.");
+        puts("The waiting within non-blocking and persistent calls is not known, and counts as "
+             "none.");
     if (t->all.calls)
         printf("Served by fanout: %s of the calls, %s of their time\n",
                share_text(t->served_calls, (double)t->all.calls).text,

@@ -102,24 +102,36 @@ static bool note_arrival(const recorded_call *call, uint32_t row)
     return true;
 }
 
-void recorder_add(const recorded_call *call)
+uint32_t recorder_add(const recorded_call *call)
 {
     uint32_t number;
     pthread_mutex_lock(&lock);
-    bool has_memory = find_row(call, &number);
-    if (has_memory) {
+    const bool has_row = find_row(call, &number);
+    bool has_memory = has_row;
+    if (has_row) {
         profile_row *const row = &recorder.own.profile.rows[number];
         row->min_bytes = row->calls++ ? MIN(row->min_bytes, call->bytes) : call->bytes;
         row->max_bytes = MAX(row->max_bytes, call->bytes);
         row->total_bytes += (double)call->bytes;
         row->time_s += 1e-9 * (double)(call->exit_ns - call->entry_ns);
     }
-    if (has_memory && call->is_blocking && call->group.identity && call->group.ranks > 1 &&
+    if (has_row && call->is_blocking && call->group.identity && call->group.ranks > 1 &&
         recorder.own.arrival_count < MAX_ARRIVALS)
         has_memory = note_arrival(call, number);
     pthread_mutex_unlock(&lock);
     if (!has_memory)
         warn_of_memory();
+    return has_row ? number : NO_ROW;
+}
+
+void recorder_add_to_row(uint32_t row, int64_t time_ns, bool was_started, uint64_t bytes)
+{
+    pthread_mutex_lock(&lock);
+    profile_row *const to = &recorder.own.profile.rows[row];
+    to->time_s += 1e-9 * (double)time_ns;
+    to->calls += was_started;
+    to->total_bytes += was_started ? (double)bytes : 0;
+    pthread_mutex_unlock(&lock);
 }
 
 recording *recorder_stop(void)

@@ -34,7 +34,14 @@ typedef struct recording {
 
 void recorder_start(void);
 
-void recorder_add(const recorded_call *call);
+#define NO_ROW UINT32_MAX
+
+/* Returns the number of the call's row, or NO_ROW without memory. */
+uint32_t recorder_add(const recorded_call *call);
+
+/* Adds time that went on a row's request, and counts a call of `bytes` if that was started again.
+ */
+void recorder_add_to_row(uint32_t row, int64_t time_ns, bool was_started, uint64_t bytes);
 
 /* Ends the recording. The caller matches the arrivals with the other processes', and may reorder
  * them. */

@@ -186,6 +186,14 @@ HOT int call_run(const call_arguments *a, const prepared_call *call)
 typedef struct call_observer {
     void (*before)(const call_arguments *a);
     void (*after)(const call_arguments *a, bool was_served);
+
+    /* It follows `after`, if the call gave the program a request. */
+    void (*made_request)(MPI_Request handle);
+
+    /* Around a routine that starts, tests, waits for or frees requests. The second gets what the
+     * first returned. */
+    void *(*before_requests)(int count, const MPI_Request *handles);
+    void (*after_requests)(void *noted, const MPI_Request *handles, bool were_started);
 } call_observer;
 
 extern const call_observer *observer __attribute__((visibility("hidden"))); /* or NULL */

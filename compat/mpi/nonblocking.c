@@ -27,15 +27,19 @@ static bool serve(prepare_function *prepare, const call_arguments *a, MPI_Reques
     const bool is_served = why_not ? pass_on(a, why_not) : prepare(a, &call);
     if (is_served)
         *handle = a->form == NONBLOCKING ? request_start(&call) : request_make_persistent(&call);
-    if (observer && is_served)
+    if (observer && is_served) {
         observer->after(a, true);
+        observer->made_request(*handle);
+    }
     return is_served;
 }
 
-static int end_passed_on(const call_arguments *a, int result)
+static int end_passed_on(const call_arguments *a, const MPI_Request *handle, int result)
 {
     if (observer)
         observer->after(a, false);
+    if (observer && result == MPI_SUCCESS)
+        observer->made_request(*handle);
     return result;
 }
 
@@ -46,7 +50,7 @@ static int end_passed_on(const call_arguments *a, int result)
         const call_arguments a = CALL_ARGUMENTS(name, form);                                       \
         return serve(prepare_##name, &a, handle)                                                   \
                    ? MPI_SUCCESS                                                                   \
-                   : end_passed_on(&a, LIBRARY_ROUTINE(P##routine) arguments);                     \
+                   : end_passed_on(&a, handle, LIBRARY_ROUTINE(P##routine) arguments);             \
     }                                                                                              \
     INTERPOSE_NAME(routine, serve_##routine, parameters, arguments)
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "compat/mpi/call.h"
 #include "compat/mpi/datatypes.h"
+#include "compat/mpi/profiled_requests.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -131,7 +132,10 @@ static void name_type_and_op(MPI_Datatype type, MPI_Op op, char *name, recorded_
     type_layout layout;
     const bool reduces = call->collective && collective_reduces(call->collective);
     const fo_op *const known = reduces ? operator_for(op, type, &layout) : NULL;
-    call->op = known ? known->operation : reduces ? "user" : "";
+    call->op = known                        ? known->operation
+               : !reduces                   ? ""
+               : operator_is_predefined(op) ? "predefined"
+                                            : "user";
     if (known) {
         call->type = known->type;
         return;
@@ -142,6 +146,7 @@ static void name_type_and_op(MPI_Datatype type, MPI_Op op, char *name, recorded_
 }
 
 static _Thread_local int64_t entry_ns __attribute__((tls_model("initial-exec")));
+static _Thread_local profiled_request last_call __attribute__((tls_model("initial-exec")));
 
 static void before(const call_arguments *a)
 {
@@ -172,12 +177,18 @@ static void after(const call_arguments *a, bool was_served)
                             : MPI_DATATYPE_NULL;
     if (type != MPI_DATATYPE_NULL)
         name_type_and_op(type, a->op, name, &call);
-    recorder_add(&call);
+    last_call = (profiled_request){recorder_add(&call), call.bytes};
+}
+
+static void made_request(MPI_Request handle)
+{
+    profiled_requests_add(handle, last_call);
 }
 
 call_group profiled_calls_start(void)
 {
-    static const call_observer RECORDING = {before, after};
+    static const call_observer RECORDING = {before, after, made_request, profiled_requests_before,
+                                            profiled_requests_after};
     observer = &RECORDING;
     return world = group_of(MPI_COMM_WORLD);
 }
@@ -185,6 +196,7 @@ call_group profiled_calls_start(void)
 void profiled_calls_end(void)
 {
     observer = NULL;
+    profiled_requests_end();
     for (size_t i = 0; i < MIN(groups_seen, LENGTH(kept)); i++)
         PMPI(Group_free)(&kept[i].handle);
 }

@@ -302,12 +302,25 @@ static void check_not_bypassed(const char *routine, int count, const MPI_Request
 #define ROUTINE(name, function, counter, count, handles, has_outputs, parameters, arguments)       \
     static _Atomic bool lacks_tool_##name;                                                         \
                                                                                                    \
-    static int dispatch_##name parameters                                                          \
+    static inline int route_##name parameters                                                      \
     {                                                                                              \
         return atomic_load_explicit(&counter, memory_order_relaxed) && count > 0 &&                \
                        (uintptr_t)(handles) && has_outputs                                         \
                    ? function arguments                                                            \
                    : PMPI(name) arguments;                                                         \
+    }                                                                                              \
+                                                                                                   \
+    static COLD int observe_##name parameters                                                      \
+    {                                                                                              \
+        void *const noted = observer->before_requests(count, handles);                             \
+        const int result = route_##name arguments;                                                 \
+        observer->after_requests(noted, handles, text_starts_with(#name, "Start"));                \
+        return result;                                                                             \
+    }                                                                                              \
+                                                                                                   \
+    static int dispatch_##name parameters                                                          \
+    {                                                                                              \
+        return observer ? observe_##name arguments : route_##name arguments;                       \
     }                                                                                              \
                                                                                                    \
     static __attribute__((cold, noinline)) int through_tool_##name parameters                      \

@@ -77,6 +77,21 @@ static void a_late_rank_shows_as_waiting(void **state)
     }
 }
 
+static void a_request_counts_the_time_in_its_wait(void **state)
+{
+    (void)state;
+    const char *const settings[] = {"", "FANOUT_ALLREDUCE=native FANOUT_BCAST=native"};
+    for (size_t i = 0; i < LENGTH(settings); i++) {
+        record(2, settings[i], "profiled nonblocking");
+        const profile_row *const row = row_of("MPI_Iallreduce", 2);
+        assert_row(row, 2, 16, "float", "sum");
+        assert_true(!row->kind.is_blocking && row->kind.is_served == !i);
+        require(row->time_s > 0.1, "%s", text_in("calls.json"));
+        if (strcmp(MPI_LIBRARY, "mpich") == 0)
+            assert_row(row_of("MPI_Bcast_init", 2), 10, 8, "MPI_INT", "");
+    }
+}
+
 static void a_profile_leads_to_a_sweep_and_a_gain(void **state)
 {
     (void)state;
@@ -108,7 +123,9 @@ static void unknown_variables_get_one_warning(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        test_in_folder(every_call_is_recorded), test_in_folder(a_late_rank_shows_as_waiting),
+        test_in_folder(every_call_is_recorded),
+        test_in_folder(a_late_rank_shows_as_waiting),
+        test_in_folder(a_request_counts_the_time_in_its_wait),
         test_in_folder(a_profile_leads_to_a_sweep_and_a_gain),
         test_in_folder(a_path_that_cannot_be_written_stops_the_program_at_once),
         test_in_folder(unknown_variables_get_one_warning)};

@@ -51,8 +51,19 @@ static void kinds(void)
 static void nonblocking(void)
 {
     MPI_Request request;
-    MPI_Ireduce(input, output, 4, MPI_FLOAT, MPI_SUM, 0, MPI_COMM_WORLD, &request);
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank)
+        usleep(300000);
+    MPI_Iallreduce(input, output, 4, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
+#if MPI_VERSION >= 4
+    MPI_Bcast_init(output, 2, MPI_INT, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
+    for (int i = 0; i < 4; i++) {
+        MPI_Start(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+    MPI_Request_free(&request);
+#endif
 }
 
 /* The last rank is late for one barrier among many, and for a broadcast that the root leaves before
