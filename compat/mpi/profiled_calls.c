@@ -38,17 +38,17 @@ static void find_members(MPI_Group handle, int *room, call_group *g)
     PMPI(Comm_group)(MPI_COMM_WORLD, &all);
     PMPI(Group_translate_ranks)(handle, g->ranks, room, all, in_world);
     PMPI(Group_free)(&all);
-    uint64_t identity = 0;
+    uint64_t digest = 0;
     for (int rank = 0; rank < g->ranks; rank++) {
         if (in_world[rank] == MPI_UNDEFINED)
             return;
-        identity = hash_mix(identity + (uint64_t)in_world[rank] + 1);
+        digest = hash_mix(digest + (uint64_t)in_world[rank] + 1);
         hosts[rank] = library.locations[in_world[rank]].host;
     }
     qsort(hosts, (size_t)g->ranks, sizeof *hosts, by_value);
     for (int rank = 0; rank < g->ranks; rank++)
         g->hosts += !rank || hosts[rank] != hosts[rank - 1];
-    g->identity = identity;
+    g->identity = digest;
 }
 
 static call_group describe(MPI_Group handle)
