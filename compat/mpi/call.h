@@ -246,10 +246,4 @@ HOT int call_finish(int result)
     SERVE_WITHOUT_COUNTS(name, prepare, run)                                                       \
     IF_LARGE_COUNTS(SERVE_BLOCKING(name, _c, prepare, run))
 
-HOT bool prepare_nothing(const call_arguments *a, prepared_call *call)
-{
-    *call = (prepared_call){0};
-    return pass_on(a, "fanout does not serve this routine");
-}
-
 #endif

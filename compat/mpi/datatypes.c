@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compat/mpi/library.h"
+#include "compat/mpi/type_map.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -29,13 +30,6 @@ static predefined *slot_for(MPI_Datatype type)
     while (table[i].is_used && table[i].type != type)
         i = (i + 1) % SLOTS;
     return &table[i];
-}
-
-static size_t extent_of(MPI_Datatype type)
-{
-    MPI_Count lower, extent;
-    PMPI(Type_get_extent_x)(type, &lower, &extent);
-    return (size_t)extent;
 }
 
 /* Libraries differ in what they allow beyond the standard, and their errors are to stay errors. */
@@ -71,7 +65,8 @@ static void add(MPI_Datatype type, const char *name)
     if (type == MPI_DATATYPE_NULL || PMPI(Type_size)(type, &size) != MPI_SUCCESS || !size)
         return;
     predefined *const p = slot_for(type);
-    *p = (predefined){type, true, 0, {(size_t)size, extent_of(type) == (size_t)size}, {0}};
+    *p =
+        (predefined){type, true, 0, {(size_t)size, (size_t)type_extent(type) == (size_t)size}, {0}};
     char sized[32];
     const bool is_integer = name && (strcmp(name, "int") == 0 || strcmp(name, "uint") == 0);
     snprintf(sized, sizeof sized, is_integer ? "%s%d" : "%s", name ? name : "none", 8 * size);
@@ -80,7 +75,7 @@ static void add(MPI_Datatype type, const char *name)
             continue;
         p->taken |= (uint16_t)(1U << i);
         if (!name || fo_op_find(NAMES[i], sized, &p->ops[i], NULL) != FO_OK ||
-            fo_op_element_size(p->ops[i]) != extent_of(type))
+            fo_op_element_size(p->ops[i]) != (size_t)type_extent(type))
             p->ops[i] = NULL;
     }
 }
@@ -199,38 +194,6 @@ bool operator_is_predefined(MPI_Op op)
     return index_of(op) < OPERATIONS;
 }
 
-/* How a type was made. From MPI 4 on, the older queries fail on types made with large counts. */
-static int combiner_of(MPI_Datatype type)
-{
-    int combiner;
-#if MPI_VERSION >= 4
-    MPI_Count lengths[4];
-    PMPI(Type_get_envelope_c)(type, &lengths[0], &lengths[1], &lengths[2], &lengths[3], &combiner);
-#else
-    int lengths[3];
-    PMPI(Type_get_envelope)(type, &lengths[0], &lengths[1], &lengths[2], &combiner);
-#endif
-    return combiner;
-}
-
-/* What a contiguous or duplicated type was made from. */
-static MPI_Datatype inner_type(MPI_Datatype type)
-{
-    MPI_Datatype inner;
-#if MPI_VERSION >= 4
-    PMPI(Type_get_contents_c)(type, 1, 0, 1, 1, &(int){0}, &(MPI_Aint){0}, &(MPI_Count){0}, &inner);
-#else
-    PMPI(Type_get_contents)(type, 1, 0, 1, &(int){0}, &(MPI_Aint){0}, &inner);
-#endif
-    return inner;
-}
-
-static bool is_predefined(int combiner)
-{
-    return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_INTEGER ||
-           combiner == MPI_COMBINER_F90_REAL || combiner == MPI_COMBINER_F90_COMPLEX;
-}
-
 /* The C type with the values of one from MPI_Type_create_f90_*. A real of 16 bytes may be x87's or
  * IEEE's, so it has none. */
 static MPI_Datatype like_f90(int combiner, size_t size)
@@ -260,47 +223,30 @@ bool library_defines(MPI_Op op, MPI_Datatype type, const fo_op **kernel)
     *kernel = p->ops[i];
     if (p->is_used)
         return p->taken >> i & 1;
-    const int combiner = combiner_of(type);
-    if (!is_predefined(combiner) || !library_takes(op, type))
+    const int combiner = type_combiner(type);
+    if (!combiner_is_predefined(combiner) || !library_takes(op, type))
         return false;
-    *kernel = slot_for(like_f90(combiner, extent_of(type)))->ops[i];
+    *kernel = slot_for(like_f90(combiner, (size_t)type_extent(type)))->ops[i];
     return true;
 }
 
-/* Sizes and extents cannot show that the bytes are in order, so it follows the constructors. */
-static bool is_dense(MPI_Datatype type)
+static __attribute__((noinline)) bool layout_from_map(MPI_Datatype type, type_layout *layout)
 {
-    MPI_Count size;
-    PMPI(Type_size_x)(type, &size);
-    if (extent_of(type) != (size_t)size)
+    type_map *const map = type_map_of(type);
+    if (!map)
         return false;
-    const int combiner = combiner_of(type);
-    if (!size || (combiner != MPI_COMBINER_CONTIGUOUS && combiner != MPI_COMBINER_DUP))
-        return !size || is_predefined(combiner);
-    MPI_Datatype inner = inner_type(type);
-    const bool dense = is_dense(inner);
-    if (!is_predefined(combiner_of(inner)))
-        PMPI(Type_free)(&inner);
-    return dense;
-}
-
-/* MPI has no query for it, but will not pack a type that is not. */
-static bool is_committed(MPI_Datatype type)
-{
-    char from = 0, to;
-    return type != MPI_DATATYPE_NULL &&
-           PMPI(Pack)(&from, 0, type, &to, 1, &(int){0}, library.alone) == MPI_SUCCESS;
+    *layout =
+        (type_layout){map->size, map->is_known && strided_is_dense(&map->element) &&
+                                     !map->element.offset && (size_t)map->extent == map->size};
+    type_map_release(map);
+    return true;
 }
 
 bool datatype_layout(MPI_Datatype type, type_layout *layout)
 {
     const predefined *const p = slot_for(type);
-    MPI_Count size;
-    if (p->is_used)
-        *layout = p->layout;
-    else if (!is_committed(type) || PMPI(Type_size_x)(type, &size) != MPI_SUCCESS || size < 0)
-        return false;
-    else
-        *layout = (type_layout){(size_t)size, is_dense(type)};
+    if (!p->is_used)
+        return layout_from_map(type, layout);
+    *layout = p->layout;
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "compat/mpi/gpu.h"
 #include "compat/mpi/library.h"
+#include "compat/mpi/type_map.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -12,8 +13,7 @@ static MPI_Datatype repeated(MPI_Count count, MPI_Datatype type)
 {
     enum { BLOCK = 1 << 30 };
     MPI_Datatype block, whole;
-    MPI_Count lower, extent;
-    PMPI(Type_get_extent_x)(type, &lower, &extent);
+    const MPI_Count extent = type_extent(type);
     PMPI(Type_contiguous)(count < BLOCK ? 1 : BLOCK, type, &block);
     PMPI(Type_create_struct)
     (2, (int[]){(int)(count / BLOCK), (int)(count % BLOCK)},

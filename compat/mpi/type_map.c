@@ -40,7 +40,12 @@ static constructor envelope_of_type(MPI_Datatype type)
     return c;
 }
 
-static bool is_predefined(int combiner)
+int type_combiner(MPI_Datatype type)
+{
+    return envelope_of_type(type).combiner;
+}
+
+bool combiner_is_predefined(int combiner)
 {
     return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_INTEGER ||
            combiner == MPI_COMBINER_F90_REAL || combiner == MPI_COMBINER_F90_COMPLEX;
@@ -49,7 +54,7 @@ static bool is_predefined(int combiner)
 static void constructor_free(constructor *c)
 {
     for (MPI_Count i = 0; i < c->type_count; i++)
-        if (!is_predefined(envelope_of_type(c->types[i]).combiner))
+        if (!combiner_is_predefined(type_combiner(c->types[i])))
             PMPI(Type_free)(&c->types[i]);
     free(c->numbers);
 }
@@ -164,7 +169,7 @@ static bool repeat(decoding *d, strided *s, MPI_Count count, ptrdiff_t stride)
     return true;
 }
 
-static ptrdiff_t extent_of(MPI_Datatype type)
+ptrdiff_t type_extent(MPI_Datatype type)
 {
     MPI_Count lower, extent;
     PMPI(Type_get_extent_x)(type, &lower, &extent);
@@ -188,7 +193,7 @@ static bool decode_blocks(decoding *d, const constructor *c, int depth, strided 
     for (MPI_Count i = 0; list && i < count; i++) {
         const MPI_Count length = lengths[has_one_length ? 0 : i];
         if (!i || (i < c->type_count && c->types[i] != c->types[i - 1])) {
-            extent = extent_of(c->types[i]);
+            extent = type_extent(c->types[i]);
             if (!decode(d, c->types[i], depth, &element))
                 return false;
         }
@@ -222,7 +227,7 @@ static bool decode_subarray(decoding *d, const constructor *c, ptrdiff_t stride,
 static bool decode_derived(decoding *d, const constructor *c, int depth, strided *s)
 {
     const MPI_Count *const n = c->numbers;
-    const ptrdiff_t extent = extent_of(c->types[0]);
+    const ptrdiff_t extent = type_extent(c->types[0]);
     switch (c->combiner) {
     case MPI_COMBINER_DUP:
     case MPI_COMBINER_RESIZED:
@@ -272,7 +277,7 @@ static bool decode(decoding *d, MPI_Datatype type, int depth, strided *s)
     if (!size)
         return true;
     constructor c = envelope_of_type(type);
-    if (is_predefined(c.combiner))
+    if (combiner_is_predefined(c.combiner))
         return decode_predefined(d, type, (size_t)size, s);
     if (depth == MAX_DEPTH || !c.type_count || !read_arguments(d, type, &c))
         return false;
@@ -310,7 +315,7 @@ static type_map *create(MPI_Datatype type)
                       &(fo_error){FO_TOO_LARGE, "out of memory for a datatype"});
     map->references = 1;
     map->size = (size_t)size;
-    map->extent = extent_of(type);
+    map->extent = type_extent(type);
     map->is_known =
         decode(&d, type, 0, &map->element) && make_repeatable(&d, &map->element, map->extent);
     if (!map->is_known)
@@ -360,7 +365,7 @@ type_map *type_map_of(MPI_Datatype type)
         return map;
     }
     map = create(type);
-    if (!map || is_predefined(envelope_of_type(type).combiner))
+    if (!map || combiner_is_predefined(type_combiner(type)))
         return map;
     /* Replacing another thread's attribute would free a map that a third is about to use. */
     pthread_mutex_lock(&lock);

@@ -6,6 +6,12 @@
 #include "compat/mpi/strided.h"
 #include "engine/mpi/pmpi.h"
 
+ptrdiff_t type_extent(MPI_Datatype type);
+
+/* How a type was made. */
+int type_combiner(MPI_Datatype type);
+bool combiner_is_predefined(int combiner);
+
 typedef struct type_map {
     _Atomic unsigned references;
     size_t size;

@@ -4,6 +4,7 @@
  * each call builds its program afresh. */
 #include "compat/mpi/datatypes.h"
 #include "compat/mpi/staging.h"
+#include "compat/mpi/type_map.h"
 
 #include <pthread.h>
 
@@ -43,11 +44,8 @@ HOT bool open_side(side *s, bool has_many)
     s->has_layout = !s->types && datatype_layout(s->type, &s->layout);
     s->may_be_on_gpu = may_be_on_gpu(s->buffer);
     s->unit = s->types ? 1 : (MPI_Count)s->layout.size;
-    if (s->has_layout && !s->layout.is_dense) {
-        MPI_Count lower, extent;
-        PMPI(Type_get_extent_x)(s->type, &lower, &extent);
-        s->unit = extent;
-    }
+    if (s->has_layout && !s->layout.is_dense)
+        s->unit = type_extent(s->type);
     return s->buffer != MPI_IN_PLACE &&
            (!has_many || (s->counts.values && s->displacements.values));
 }
