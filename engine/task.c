@@ -199,7 +199,9 @@ enum { QUICK_POLLS = 32, UNBLOCKED_POLLS = 32, EAGER_WAITS = 64 };
  * costs a time slice, so the first yields are left out in proportion to the bytes in flight. */
 static void pause_after_poll(const endpoint *e, unsigned *polls, bool calls_library)
 {
-    enum { BYTES_PER_YIELD = 64 << 10 };
+    enum { BYTES_PER_YIELD = 64 << 10, POLLS_PER_LIBRARY_CALL = 4 /* which take as long */ };
+    if (calls_library && !e->oversubscribed)
+        *polls |= POLLS_PER_LIBRARY_CALL - 1;
     if ((*polls + 1) % POLLS_PER_YIELD == 0 &&
         *polls / POLLS_PER_YIELD < e->requests.bytes / BYTES_PER_YIELD)
         ++*polls;

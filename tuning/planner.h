@@ -144,12 +144,14 @@ extern _Thread_local coll_task *thread_task __attribute__((tls_model("initial-ex
 __attribute__((cold)) fo_status thread_task_reserve(const program *p, fo_error *error);
 __attribute__((cold)) fo_status thread_task_fail(mismatch *found, fo_error *error);
 
-/* Makes a blocking call. The endpoint's peers are the
+/* Makes a blocking call, unless there is no program. The endpoint's peers are the
  * PEs of the set's topology. FO_BAD_INPUT means that another PE made a different call; `found`, if
  * not NULL, then says how. The only other failure is a lack of memory for the task. */
-static inline fo_status plan_run(const plan *p, endpoint *e, const void *src, void *dst,
-                                 mismatch *found, fo_error *error)
+static inline __attribute__((always_inline)) fo_status
+plan_run(const plan *p, endpoint *e, const void *src, void *dst, mismatch *found, fo_error *error)
 {
+    if (!p->program)
+        return FO_OK;
     if (!thread_task || thread_task->capacity < p->program->task_bytes)
         TRY(thread_task_reserve(p->program, error));
     return coll_run(thread_task, p->program, e, src, dst) ? FO_OK : thread_task_fail(found, error);

@@ -161,6 +161,16 @@ HOT bool call_plan(const call_arguments *a, communicator *c, const plan_key *key
     return p->program;
 }
 
+/* Whether a valid call needs no program, since it is at most a copy that can be made at once. It
+ * then sets `call`. */
+HOT bool call_is_alone(const call_arguments *a, communicator *c, prepared_call *call)
+{
+    if (__builtin_expect(!c->is_alone, true) || a->form != BLOCKING || a->root)
+        return false;
+    *call = (prepared_call){call_name(a), .communicator = c};
+    return true;
+}
+
 /* Starts a blocking call on the thread's task, and waits. See plan_run. */
 HOT fo_status call_start_and_wait(const prepared_call *call, mismatch *found, fo_error *error)
 {

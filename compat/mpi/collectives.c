@@ -100,6 +100,8 @@ HOT bool prepare_bcast(const call_arguments *a, prepared_call *call)
     if (!find_layout(&data, &layout))
         return pass_on(a, BAD_ARGUMENTS);
     communicator *const c = communicator_of(a->comm);
+    if (call_is_alone(a, c, call))
+        return true;
     if (!call_plan(a, c, &(plan_key){FO_BCAST, a->root, .count = layout.bytes}, call))
         return false;
     call->dst = data.buffer;
@@ -155,6 +157,11 @@ HOT bool prepare_blocks(const call_arguments *a, prepared_call *call)
         (has_dst && bytes != out.bytes &&
          !(has_root && call_refuse_own_lengths(call_name(a), c->members.size, bytes, out.bytes))))
         return pass_on(a, BAD_ARGUMENTS);
+    if (call_is_alone(a, c, call) && !needs_packing(&sent, in) && !needs_packing(&received, out)) {
+        if (bytes && !is_in_place)
+            memmove(received.buffer, sent.buffer, bytes);
+        return true;
+    }
     if (!call_plan(a, c, &(plan_key){collective, a->root, is_in_place, .count = bytes}, call))
         return false;
     call->src = has_src ? sent.buffer : NULL;
@@ -184,7 +191,9 @@ HOT bool prepare_blocks(const call_arguments *a, prepared_call *call)
 
 HOT bool prepare_barrier(const call_arguments *a, prepared_call *call)
 {
-    return call_plan(a, communicator_of(a->comm), &(plan_key){.collective = FO_BARRIER}, call);
+    communicator *const c = communicator_of(a->comm);
+    return call_is_alone(a, c, call) ||
+           call_plan(a, c, &(plan_key){.collective = FO_BARRIER}, call);
 }
 
 SERVE_WITHOUT_COUNTS(Barrier, prepare_barrier, call_run)

@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    MAX_IDLE = 16,
+    MIN_IDLE = 8,
+    MAX_IDLE_WEIGHT = 1 << 14, /* see weight_of */
     MAX_LINKED = 128 /* each takes one of the library's communicators, of which MPICH has 2048 */
 };
 
@@ -32,12 +33,19 @@ communicator *_Atomic communicator_cache[1 << HANDLE_BITS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static communicator *idle;  /* with their members and plans, the latest first */
 static communicator *spare; /* without */
+static size_t idle_weight;
 static _Atomic int linked_count;
 
 static void check(fo_status status, const fo_error *error)
 {
     if (status != FO_OK)
         library_abort("setting up a communicator", error);
+}
+
+/* The memory of its members and plans, roughly, in units of a program's action. */
+static size_t weight_of(const communicator *c)
+{
+    return 16 + (size_t)c->members.size + 2 * c->planner.kept_actions;
 }
 
 /* Moves the idle ones after the first `kept` to the spare ones. */
@@ -48,6 +56,7 @@ static void trim_idle(int kept)
         link = &(*link)->next;
     for (communicator *c; (c = *link); spare = c) {
         *link = c->next;
+        idle_weight -= weight_of(c);
         planner_free(&c->planner);
         members_free(&c->members);
         c->next = spare;
@@ -81,7 +90,9 @@ void communicator_release(communicator *c)
     pthread_mutex_lock(&lock);
     c->next = idle;
     idle = c;
-    trim_idle(MAX_IDLE);
+    idle_weight += weight_of(c);
+    if (idle_weight > MAX_IDLE_WEIGHT)
+        trim_idle(MIN_IDLE);
     pthread_mutex_unlock(&lock);
 }
 
@@ -98,15 +109,18 @@ void communicators_end(void)
         spare = c->next;
 }
 
-/* From `list`, the first whose members have the digest, or any if that is 0. */
-static communicator *take(communicator **list, uint64_t digest)
+/* One with the same members, known by either number. The other is 0. */
+static communicator *take_idle(uint64_t original, uint64_t digest)
 {
     pthread_mutex_lock(&lock);
-    while (*list && digest && (*list)->members.digest != digest)
-        list = &(*list)->next;
-    communicator *const c = *list;
-    if (c)
-        *list = c->next;
+    communicator **link = &idle;
+    while (*link && (original ? (*link)->original != original : (*link)->members.digest != digest))
+        link = &(*link)->next;
+    communicator *const c = *link;
+    if (c) {
+        *link = c->next;
+        idle_weight -= weight_of(c);
+    }
     pthread_mutex_unlock(&lock);
     return c;
 }
@@ -114,7 +128,10 @@ static communicator *take(communicator **list, uint64_t digest)
 static communicator *describe(const members *listed)
 {
     fo_error error;
-    communicator *c = take(&spare, 0);
+    pthread_mutex_lock(&lock);
+    communicator *c = spare;
+    spare = c ? c->next : NULL;
+    pthread_mutex_unlock(&lock);
     if (!c && !(c = allocate(1, sizeof *c)))
         library_abort("setting up a communicator", &(fo_error){FO_TOO_LARGE, "out of memory"});
     members *const m = &c->members;
@@ -137,11 +154,11 @@ static bool is_inter(MPI_Comm comm)
     return answer;
 }
 
-static communicator *find_members(MPI_Comm comm, uint64_t digest)
+static communicator *find_members(MPI_Comm comm, uint64_t original)
 {
     members listed;
     fo_error error;
-    communicator *c = digest ? take(&idle, digest) : NULL;
+    communicator *c = take_idle(original, 0);
     if (c)
         return c;
     if (is_inter(comm))
@@ -149,7 +166,7 @@ static communicator *find_members(MPI_Comm comm, uint64_t digest)
     const fo_status status = members_list(comm, &listed, &error);
     if (status != FO_UNSUPPORTED)
         check(status, &error);
-    c = status == FO_OK ? take(&idle, listed.digest) : &foreign;
+    c = status == FO_OK ? take_idle(0, listed.digest) : &foreign;
     if (!c)
         return describe(&listed);
     members_free(&listed);
@@ -158,14 +175,16 @@ static communicator *find_members(MPI_Comm comm, uint64_t digest)
 
 static communicator *create(MPI_Comm comm, identity *i)
 {
-    communicator *const c = find_members(comm, i->digest);
+    communicator *const c = find_members(comm, i->original);
     if (!c->members.size)
         return c;
-    i->digest = c->members.digest;
+    c->original = i->original;
     c->comm = comm;
     c->unserved = NULL;
     c->autotuner = NULL;
     c->is_connected = false;
+    c->is_alone = c->members.size == 1 && !library.settings.policy.counts_calls &&
+                  !library.settings.policy.native;
     c->identity = i;
     c->endpoints = 0;
     c->references = 1;

@@ -18,9 +18,11 @@ typedef struct communicator {
 
     autotuner *autotuner; /* from its first adaptive call */
     bool is_connected;
+    bool is_alone;    /* it has one rank, and neither a report nor `native` needs a call's plan */
     task_queue queue; /* of its non-blocking calls */
     mpi_endpoint mpi;
     identity *identity; /* valid for as long as `comm` is */
+    uint64_t original;  /* the identity's, which it outlasts */
     uint64_t endpoints; /* opened so far */
     _Atomic unsigned references;
     struct communicator *next; /* among those that are not in use */

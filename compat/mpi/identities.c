@@ -104,10 +104,12 @@ static int delete_attribute(MPI_Comm comm, int key, void *value, void *extra)
 
 static void add(identity initial, bool is_duplicate)
 {
+    static _Atomic uint64_t originals;
     identity *const made = malloc(sizeof *made);
     if (!made)
         library_abort("a new communicator", &(fo_error){FO_TOO_LARGE, "out of memory"});
     *made = initial;
+    made->original = is_duplicate ? initial.original : ++originals;
     if (USES_ATTRIBUTE && !is_duplicate)
         PMPI(Comm_set_attr)(made->comm, keyval, NULL);
     destroy(replace(made->comm, made));
@@ -144,7 +146,7 @@ static int adopt(int result, relation r, MPI_Comm parent, const MPI_Comm *made)
     identity *const p = r == UNRELATED ? NULL : identity_of(parent);
     const uint64_t id = p && p->id ? hash_mix(p->id + hash_mix(++p->children)) : 0;
     if (r == DUPLICATE && p)
-        add((identity){*made, id, .digest = p->digest}, true);
+        add((identity){*made, id, .original = p->original}, true);
     else if (r != DUPLICATE && *made != MPI_COMM_NULL)
         add((identity){*made, .id = id}, false);
     return result;

@@ -16,7 +16,7 @@ typedef struct identity {
      * the ranks agree on one, if the constructor was not collective over a parent that has one. */
     uint64_t id;
     uint64_t children;
-    uint64_t digest;            /* of its members; 0 if not yet known */
+    uint64_t original; /* a number that it shares with its duplicates alone, in this process */
     struct communicator *state; /* from its first collective */
     bool is_ending;             /* the library may soon give its handle to another */
     struct identity *next;      /* with the same hash */

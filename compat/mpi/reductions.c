@@ -115,6 +115,11 @@ HOT bool prepare_operands(const call_arguments *a, communicator *c, plan_key key
     const bool is_copied = (!layout.is_dense || may_be_on_gpu(input.buffer) ||
                             (has_result && may_be_on_gpu(result.buffer))) &&
                            inputs;
+    if (call_is_alone(a, c, call) && !is_copied) {
+        if (result.count && input.buffer != result.buffer)
+            memmove(result.buffer, input.buffer, (size_t)result.count * layout.size);
+        return true;
+    }
     /* MPI forbids passing one buffer twice, but libraries let some such calls by. */
     key.in_place = has_result && (input.buffer == result.buffer || is_copied);
     if (!call_plan(a, c, &key, call))

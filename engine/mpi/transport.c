@@ -141,7 +141,7 @@ fo_status mpi_endpoint_join(const mpi_group *g, mpi_endpoint *m, fo_error *error
     m->transport = (transport_ops){start_send, start_receive, test, probe, progress};
     m->segment = (segment){.is_marked = g->mark};
     m->own = MPI_COMM_NULL;
-    int *const places = allocate((size_t)g->size, sizeof *places);
+    int *const places = malloc((size_t)g->size * sizeof *places);
     if (!places)
         return FAIL_MEMORY(error);
     /* MPI does not tell the ranks' common ancestor. Open MPI and UCX allow any ptracer too. */
@@ -152,8 +152,9 @@ fo_status mpi_endpoint_join(const mpi_group *g, mpi_endpoint *m, fo_error *error
                           .numbers_calls = true,
                           .transport = &m->transport,
                           .ptracer = (long)PR_SET_PTRACER_ANY};
-    for (int rank = 0; g->shares && rank < g->size; rank++)
-        places[rank] = g->locations[rank].host == g->locations[g->rank].host ? o.local_pes++ : -1;
+    for (int rank = 0; rank < g->size; rank++)
+        places[rank] =
+            g->shares && g->locations[rank].host == g->locations[g->rank].host ? o.local_pes++ : -1;
     fo_status status =
         o.local_pes > 1 ? arena_join(&host_arena, g->key, o.local_pes, g->mark, &m->segment, error)
                         : FO_OK;

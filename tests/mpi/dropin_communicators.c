@@ -35,6 +35,16 @@ static void every_constructor_makes_an_independent_one(void **state)
     assert_all_served(report_of(3, "", "communicators constructors"));
 }
 
+/* Without a report, their calls take a way of their own. */
+static void one_rank_ones_give_the_same_results_without_a_report(void **state)
+{
+    (void)state;
+    expect_exit(0, launch(1, "", "communicators kinds"));
+    expect_exit(0, launch(1, "", "calls sizes"));
+    expect_exit(0, launch(1, "", "reductions own_operators layouts padded_pairs"));
+    expect_exit(0, launch(1, "", "random blocking"));
+}
+
 static void a_root_may_free_one_before_the_others_use_it(void **state)
 {
     (void)state;
@@ -62,6 +72,7 @@ int main(void)
         cmocka_unit_test(thousands_of_communicators_and_sizes_leave_nothing),
         cmocka_unit_test(a_thousand_are_served_at_once),
         cmocka_unit_test(every_constructor_makes_an_independent_one),
+        cmocka_unit_test(one_rank_ones_give_the_same_results_without_a_report),
         cmocka_unit_test(a_root_may_free_one_before_the_others_use_it),
         cmocka_unit_test(threads_use_their_own_communicators_at_once),
         cmocka_unit_test(a_delete_callback_may_make_collectives),
