@@ -32,11 +32,23 @@ typedef enum action_kind {
     COMBINE        /* to = left op right */
 } action_kind;
 
+/* Data that is not dense in memory. Offsets count the bytes of its packed form. */
+typedef struct packer {
+    void (*pack)(const struct packer *p, size_t offset, void *to, size_t bytes);
+    void (*unpack)(const struct packer *p, size_t offset, const void *from, size_t bytes);
+} packer;
+
 typedef struct action {
     action_kind kind;
     int peer;
     size_t bytes; /* 0 for a bare signal */
     address to, left, right;
+
+    /* If not NULL, they stand for the areas of `left` and `to`, and pack straight into and out of
+     * shared memory. They serve only sends, plain receives and copies, with no remote peers. */
+    const packer *source, *target;
+
+    uint32_t envelope_length; /* which both ends of a message must have alike */
 
     /* In shared memory a message travels in pieces, which both ends derive from its size. */
     uint32_t piece_bytes;
@@ -61,16 +73,16 @@ typedef struct channel {
 } channel;
 
 typedef struct program {
-    unsigned references;
+    _Atomic unsigned references;
     uint32_t length;
     action *actions;
     channel *channels;
     uint32_t channel_count;
-    uint32_t envelope_length;
     const fo_op *op;
     size_t shadow_offset; /* in the scratch, after tmp */
     size_t scratch_bytes;
-    size_t task_bytes; /* with the receive queues */
+    size_t task_bytes;      /* with the receive queues */
+    bool is_one_allocation; /* with its actions and channels */
 } program;
 
 typedef struct lowering_options {
@@ -84,7 +96,17 @@ typedef struct lowering_options {
 fo_status program_lower(const schedule *s, int pe, lowering_options options, program **lowered,
                         fo_error *error);
 
-/* The count of references is not atomic: a program belongs to one thread at a time. */
+enum { UNSCALED_COUNT = 64 };
+
+/* From a program for UNSCALED_COUNT elements of an algorithm whose ranges are all proportional to
+ * the count, the one for `count` elements. `count` is not 0, and no message of either may reach
+ * MAX_MESSAGE_BYTES. It has one reference, or is NULL if memory runs out. */
+program *program_scale(const program *p, size_t count);
+
+/* A copy of a program without an operator, whose AREA_SRC and AREA_DST are these packers unless
+ * they are NULL. It has one reference, or is NULL if memory runs out. */
+program *program_with_packers(const program *p, const packer *src, const packer *dst);
+
 static inline program *program_retain(program *p)
 {
     p->references++;

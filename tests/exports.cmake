@@ -38,14 +38,28 @@ foreach(header IN LISTS headers)
 endforeach()
 
 if(KIND STREQUAL "mpi")
-  # Whether there are large-count and Fortran forms depends on the MPI.
-  set(routines MPI_Init MPI_Init_thread MPI_Finalize MPI_Bcast MPI_Reduce MPI_Allreduce MPI_Barrier
-      MPI_Allgather MPI_Comm_free MPI_Comm_disconnect)
+  # Whether there are large-count, persistent and Fortran forms depends on the MPI.
+  set(collectives Bcast Reduce Allreduce Barrier Allgather Gather Scatter Alltoall Scan Exscan
+      Reduce_scatter_block Allgatherv Gatherv Scatterv Alltoallv Alltoallw Reduce_scatter)
+  string(TOLOWER "${collectives}" nonblocking)
+  list(TRANSFORM nonblocking PREPEND I)
+  set(routines ${collectives} ${nonblocking} Init Init_thread Finalize Comm_free Comm_disconnect Op_free
+      Wait Waitall Waitany Waitsome Test Testall Testany Testsome Start Startall Request_free
+      Request_get_status Comm_split Comm_split_type Comm_create Comm_create_group Intercomm_merge
+      Cart_create Cart_sub Graph_create Dist_graph_create Dist_graph_create_adjacent Comm_dup
+      Comm_dup_with_info Comm_idup)
+  list(TRANSFORM routines PREPEND MPI_)
   list(TRANSFORM routines PREPEND P OUTPUT_VARIABLE profiled)
   list(APPEND declared ${routines} ${profiled})
   string(REPLACE ";" "|" in_c "${routines}")
+  string(REPLACE ";" "|" persistent "${collectives}")
+  set(persistent "MPIX?_(${persistent})_init")
+  list(FILTER exported EXCLUDE REGEX "^P?(${persistent}|MPI_Request_get_status_(all|any|some))$")
+  string(APPEND in_c "|${persistent}")
   string(TOLOWER "${in_c}" in_fortran)
   list(FILTER exported EXCLUDE REGEX "^(P?(${in_c})_c|(${in_fortran})_(f08_)?)$")
+
+  list(FILTER exported EXCLUDE REGEX "^P?MPI_Comm_(idup_with_info|create_from_group)$")
 
   # A symbol that the linker resolved would make the drop-in depend on one MPI library.
   output_of(undefined "${NM}" --dynamic --undefined-only "${LIBRARY}")

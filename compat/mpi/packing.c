@@ -2,29 +2,18 @@
 
 #include "compat/mpi/gpu.h"
 #include "compat/mpi/library.h"
+#include "compat/mpi/type_map.h"
 
 #include <limits.h>
 #include <pthread.h>
 #include <string.h>
-
-elements elements_of_blocks(const elements *block, size_t first, size_t count)
-{
-    MPI_Count lower, extent;
-    PMPI(Type_get_extent_x)(block->type, &lower, &extent);
-    /* The buffer may be MPI_BOTTOM, a null pointer, and the extent negative. */
-    const uintptr_t start =
-        (uintptr_t)block->buffer + (uintptr_t)((MPI_Count)first * block->count * extent);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return (elements){(void *)start, (MPI_Count)count * block->count, block->type};
-}
 
 /* One element that is `count` of `type`, for counts past an int. */
 static MPI_Datatype repeated(MPI_Count count, MPI_Datatype type)
 {
     enum { BLOCK = 1 << 30 };
     MPI_Datatype block, whole;
-    MPI_Count lower, extent;
-    PMPI(Type_get_extent_x)(type, &lower, &extent);
+    const MPI_Count extent = type_extent(type);
     PMPI(Type_contiguous)(count < BLOCK ? 1 : BLOCK, type, &block);
     PMPI(Type_create_struct)
     (2, (int[]){(int)(count / BLOCK), (int)(count % BLOCK)},

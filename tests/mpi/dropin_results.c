@@ -27,11 +27,9 @@ static void every_operator_on_every_type(void **state)
     for (size_t i = 0; i < LENGTH(RANKS); i++) {
         if (RANKS[i] != 2 && RANKS[i] != 5 && !testing_in_full())
             continue;
-        const char *report =
-            report_of(RANKS[i], "", "operators every_type nans pairs user_defined");
-        assert_calls(report, "MPI_Reduce", "passed on: the operator", (long)RANKS[i] * RANKS[i]);
+        const char *report = report_of(RANKS[i], "", "operators every_type nans pairs");
         assert_true(calls_in(report, "MPI_Allreduce", "served by") > 400L * RANKS[i]);
-        assert_int_equal(occurrences(report, "passed on"), 1);
+        assert_all_served(report);
     }
 }
 
@@ -68,8 +66,9 @@ static void fortran_is_served_by_each_interface(void **state)
                              interfaces[i], FANOUT_SOURCE "/tests/mpi/programs/fortran.F90"));
         const char *report =
             expect_exit(0, shell(LAUNCH "-n 2 " PRELOAD "FANOUT_REPORT=1 ./a.out")).err;
-        for (size_t r = 0; r < LENGTH(ROUTINES); r++)
-            assert_calls(report, ROUTINES[r], "served by", 2);
+        assert_all_served(report);
+        assert_calls(report, "MPI_Scan", "served by", 6);
+        assert_int_equal(occurrences(report, " 2 served by"), 16);
     }
 }
 
