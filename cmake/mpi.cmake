@@ -47,7 +47,7 @@ function(fanout_mpi_parts mpi libraries folder suffix)
   fanout_strict(${worker})
 
   if(FANOUT_BENCHMARKS)
-    foreach(name dropin habits)
+    foreach(name dropin floor habits)
       fanout_program(bench-${name}${suffix} ${PROJECT_SOURCE_DIR}/benchmarks/mpi/${name}.c)
       target_link_libraries(bench-${name}${suffix} PRIVATE ${dropin} ${engine})
       set_target_properties(bench-${name}${suffix} PROPERTIES OUTPUT_NAME bench-${name})
