@@ -29,6 +29,9 @@ static void optimise(program *p, const schedule *s, int pe, lowering_options opt
         if (a->kind == SEND || action_receives(a))
             a->peer = p->channels[a->channel].peer;
     shape_messages(p, r->count, r->element_size, collective_reduces(r->collective));
+    /* Uneven blocks have no one length, so each message has its own. */
+    for (action *a = p->actions; r->block_starts && a < p->actions + p->length; a++)
+        a->envelope_length = envelope_length_of(a->bytes);
 }
 
 fo_status program_lower(const schedule *s, int pe, lowering_options options, program **lowered,
