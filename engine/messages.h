@@ -105,7 +105,7 @@ static inline void apply(const coll_task *t, const action *a, const unsigned cha
     else if (a->target)
         a->target->unpack(a->target, a->to.offset + offset, data, bytes);
     else if (to != data)
-        memcpy(to, data, bytes);
+        unstage_piece(to, data, bytes);
 }
 
 #endif

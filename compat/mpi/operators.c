@@ -5,7 +5,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Operands are copied in chunks, which stay in the first-level cache. */
 enum { CHUNK_BYTES = 8 << 10, STAND_IN_BUCKETS = 1021 };
@@ -93,9 +92,9 @@ static void combine(void *to, const void *left, const void *right, size_t count,
                               n, buffer_in(memory, s), buffer_in(memory + s.bytes, s));
             continue;
         }
-        memcpy(memory, (const char *)left + at, n * size);
+        unstage_piece(memory, (const char *)left + at, n * size);
         if (to != right)
-            memcpy((char *)to + at, (const char *)right + at, n * size);
+            unstage_piece((char *)to + at, (const char *)right + at, n * size);
         reduce_local(o, memory, (char *)to + at, n);
     }
     if (memory != on_stack)

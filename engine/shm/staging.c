@@ -1,9 +1,27 @@
 #include "engine/shm/staging.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 
 #include <stdbool.h>
-#include <string.h>
+
+/* AMD's `rep movsb` is several times slower than vector loads on lines that another core wrote.
+ */
+static bool has_slow_string_copies(void)
+{
+#ifdef __SSE2__
+    return __builtin_cpu_is("amd");
+#else
+    return false;
+#endif
+}
+
+void unstage_long_piece(unsigned char *to, const unsigned char *from, size_t bytes)
+{
+    const size_t step = has_slow_string_copies() ? SHORT_COPY_BYTES : bytes;
+    for (size_t done = 0; done < bytes; done += step)
+        memcpy(to + done, from + done, MIN(step, bytes - done));
+}
 
 #ifdef __SSE2__
 #include <emmintrin.h>

@@ -7,6 +7,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* For one reader. It starts zeroed. */
 typedef struct staging {
@@ -16,5 +17,19 @@ typedef struct staging {
 
 /* `room` is aligned to a cache line. */
 void stage_piece(staging *s, unsigned char *room, const unsigned char *from, size_t bytes);
+
+void unstage_long_piece(unsigned char *to, const unsigned char *from, size_t bytes);
+
+/* glibc's memcpy uses no string instruction up to this length. */
+enum { SHORT_COPY_BYTES = 2048 };
+
+/* A memcpy for bytes that another core may have written. */
+static inline void unstage_piece(void *to, const void *from, size_t bytes)
+{
+    if (bytes <= SHORT_COPY_BYTES)
+        memcpy(to, from, bytes);
+    else
+        unstage_long_piece(to, from, bytes);
+}
 
 #endif
