@@ -46,6 +46,14 @@ static void what_the_library_refuses_stays_an_error(void **state)
     assert_lacks(report, "served by");
 }
 
+static void ranks_with_other_counts_end_the_job(void **state)
+{
+    (void)state;
+    const finished run = launch(2, "", "reductions other_counts");
+    assert_int_not_equal(run.status, 0);
+    assert_holds(run.err, "MPI_Reduce_scatter: the lengths differ");
+}
+
 static void a_forced_algorithm_serves_only_where_it_keeps_the_order(void **state)
 {
     (void)state;
@@ -99,6 +107,7 @@ int main(void)
         cmocka_unit_test(every_routine_operator_and_layout),
         cmocka_unit_test(nonblocking_calls_keep_their_operator),
         cmocka_unit_test(what_the_library_refuses_stays_an_error),
+        cmocka_unit_test(ranks_with_other_counts_end_the_job),
         cmocka_unit_test(a_forced_algorithm_serves_only_where_it_keeps_the_order),
         test_in_folder(tables_and_adaptive_keep_the_order),
         cmocka_unit_test(no_allreduce_leaves_ranks_with_different_bits),

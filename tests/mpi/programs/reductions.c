@@ -1,8 +1,6 @@
 /* Every routine that takes an operator, with the program's own operators and datatypes. */
 #include "cases.h"
 
-#include <math.h>
-
 typedef enum routine { REDUCE, ALLREDUCE, SCATTER_BLOCK, SCATTER, SCAN, EXSCAN, ROUTINES } routine;
 
 enum { MAX_RANKS = 16 };
@@ -393,7 +391,7 @@ static void further_types(void)
     MPI_Type_create_f90_complex(5, MPI_UNDEFINED, &complex_number);
     TRY_TYPE(int16_t, integer, MPI_MIN, -300 * rank, -300 * (size - 1))
     TRY_TYPE(double, real, MPI_SUM, 0.5, 0.5 * size)
-    TRY_TYPE(float _Complex, complex_number, MPI_PROD, 2, ldexp(1, size))
+    TRY_TYPE(float _Complex, complex_number, MPI_PROD, 2, 1 << size)
     TRY_TYPE(MPI_Fint, MPI_LOGICAL, MPI_LAND, rank != 1, size == 1)
     TRY_TYPE(MPI_Fint, MPI_LOGICAL, MPI_LOR, rank == 1, size > 1)
     TRY_TYPE(MPI_Fint, MPI_LOGICAL, MPI_LXOR, 1, size % 2)
@@ -427,7 +425,14 @@ static void refused(void)
     MPI_Type_free(&derived.type);
 }
 
+/* MPI forbids this: rank 1 takes the blocks to be (2, 1), and rank 0 takes them to be (1, 2). */
+static void other_counts(void)
+{
+    int data[3] = {0};
+    MPI_Reduce_scatter(MPI_IN_PLACE, data, (int[]){1 + rank, 2 - rank}, MPI_INT, MPI_SUM, WORLD);
+}
+
 MAIN(MPI_THREAD_SINGLE, CASE(predefined), CASE(own_operators), CASE(fit_for_the_library),
      CASE(layouts), CASE(huge_elements), CASE(absolute_addresses), CASE(same_bits),
-     CASE(padded_pairs), CASE(further_types), CASE(refused), CASE(nonblocking),
+     CASE(padded_pairs), CASE(further_types), CASE(refused), CASE(other_counts), CASE(nonblocking),
      CASE(freed_while_in_use))
