@@ -18,7 +18,8 @@ static void split_duplicated_self_and_merged_ones_are_served(void **state)
 static void thousands_of_communicators_and_sizes_leave_nothing(void **state)
 {
     (void)state;
-    assert_all_served(report_of(2, "", "communicators thousands_in_turn thousands_of_sizes"));
+    assert_all_served(
+        report_of(2, "", "communicators thousands_in_turn thousands_of_sizes long_calls_in_turn"));
 }
 
 static void a_thousand_are_served_at_once(void **state)

@@ -69,6 +69,10 @@ static void forced_algorithms_mix_shared_memory_and_messages(void **state)
         "FANOUT_BCAST=scatter-ring FANOUT_REDUCE=chain FANOUT_ALLREDUCE=rabenseifner "
         "FANOUT_BARRIER=dissemination FANOUT_ALLGATHER=bruck",
         "calls sizes same_bits back_to_back barriers_hold progress"));
+    const char *report =
+        report_on_two_hosts("FANOUT_BARRIER=star", "communicators over_128_at_once");
+    assert_calls(report, "MPI_Barrier", "served by", 4L * (128 + 1));
+    assert_calls(report, "MPI_Barrier", "passed on: too many communicators between", 4L * 2);
     assert_all_served(
         report_on_two_hosts("FANOUT_BCAST=hierarchical FANOUT_REDUCE=binomial "
                             "FANOUT_ALLREDUCE=ring FANOUT_BARRIER=star FANOUT_ALLGATHER=ring",

@@ -87,6 +87,30 @@ static void thousands_in_turn(void)
     CHECK_THAT(after.heap_kib < before.heap_kib + 100, "%ld", after.heap_kib - before.heap_kib);
 }
 
+/* Each goes on from the counts of slots and of direct copies that the one before left. */
+static void long_calls_in_turn(void)
+{
+    for (int turn = 0; turn < 4; turn++) {
+        MPI_Comm comm;
+        PMPI_Barrier(WORLD);
+        MPI_Comm_split(WORLD, 0, turn % 2 ? rank : -rank, &comm);
+        check_each_collective(comm, 140000, turn / 2, turn);
+        MPI_Comm_free(&comm);
+    }
+}
+
+static void over_128_at_once(void)
+{
+    MPI_Comm comms[130];
+    for (int i = 0; i < COUNT_OF(comms); i++) {
+        MPI_Comm_dup(WORLD, &comms[i]);
+        MPI_Barrier(comms[i]);
+    }
+    for (int i = 0; i < COUNT_OF(comms); i++)
+        MPI_Comm_free(&comms[i]);
+    MPI_Barrier(WORLD);
+}
+
 /* Every tenth fills its pools, whose pages must go back to the system. */
 static void a_thousand_at_once(void)
 {
@@ -274,4 +298,5 @@ static void collectives_while_freeing(void)
 
 MAIN(MPI_THREAD_MULTIPLE, CASE(collectives_while_freeing), CASE(kinds), CASE(inter),
      CASE(thousands_in_turn), CASE(a_thousand_at_once), CASE(thousands_of_sizes), CASE(threads),
-     CASE(during_finalize), CASE(constructors), CASE(freed_before_use))
+     CASE(during_finalize), CASE(constructors), CASE(freed_before_use), CASE(long_calls_in_turn),
+     CASE(over_128_at_once))
