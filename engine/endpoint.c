@@ -15,11 +15,16 @@ typedef struct ring_counts {
 
 #define FIRST_POOL_BYTE (0U - 2 * POOL_BYTES)
 
+static size_t counts_bytes(size_t pes)
+{
+    return round_up(pes * sizeof(ring_counts), APART_BYTES);
+}
+
 /* All the pools come first, then the peer addresses, the rings by receiver, and the counts. */
 size_t shared_memory_bytes(int pes)
 {
-    return (size_t)pes *
-           (POOL_BYTES + sizeof(peer_address) + (size_t)pes * (sizeof(ring) + sizeof(ring_counts)));
+    return (size_t)pes * (POOL_BYTES + sizeof(peer_address) + (size_t)pes * sizeof(ring) +
+                          counts_bytes((size_t)pes));
 }
 
 static void attach(endpoint *e, const endpoint_options *o)
@@ -30,7 +35,7 @@ static void attach(endpoint *e, const endpoint_options *o)
     peer_address *const addresses = (void *)(pools + count * POOL_BYTES);
     ring *const rings = (void *)(addresses + count);
     e->addresses = addresses;
-    e->counts = (ring_counts *)(rings + count * count) + self * count;
+    e->counts = (void *)((unsigned char *)(rings + count * count) + self * counts_bytes(count));
     for (int pe = 0; pe < o->pes; pe++) {
         const int place = o->places ? o->places[pe] : pe;
         const size_t other = (size_t)place;
@@ -45,7 +50,7 @@ static void attach(endpoint *e, const endpoint_options *o)
                                   .offers_made = e->counts[other].offers_made};
     }
     e->pool.bytes = pools + self * POOL_BYTES;
-    addresses[self] = (peer_address){getpid(), e->token, (uintptr_t)&e->token};
+    addresses[self] = (peer_address){o->pid ? o->pid : getpid(), e->token, (uintptr_t)&e->token};
 }
 
 fo_status endpoint_open(endpoint *e, const endpoint_options *options, fo_error *error)

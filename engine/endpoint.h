@@ -80,6 +80,7 @@ typedef struct endpoint_options {
     bool numbers_calls; /* every PE takes part in every call, so envelopes can hold its number */
     transport_ops *transport;
     long ptracer; /* a process that all the local PEs descend from, or PR_SET_PTRACER_ANY */
+    int64_t pid;  /* this process's, to save a system call; or 0 */
 } endpoint_options;
 
 /* `e` must stay where it is. Close it whether or not this succeeds. */

@@ -193,27 +193,34 @@ bool coll_progress(endpoint *e)
  * delay them. After that many, the peer may itself be waiting for this PE's library, as in
  * MPI_Ssend, so each poll calls it. If the wait then ends within UNBLOCKED_POLLS, that is likely to
  * be so, and the next EAGER_WAITS call it from their start. */
-enum { QUICK_POLLS = 32, UNBLOCKED_POLLS = 32, EAGER_WAITS = 64 };
+enum { QUICK_POLLS = 32, UNBLOCKED_POLLS = 192, EAGER_WAITS = 64 };
 
 /* A long remote message takes its time even if its peer has a core, and on a busy machine a yield
  * costs a time slice, so the first yields are left out in proportion to the bytes in flight. */
 static void pause_after_poll(const endpoint *e, unsigned *polls, bool calls_library)
 {
-    enum { BYTES_PER_YIELD = 64 << 10, POLLS_PER_LIBRARY_CALL = 4 /* which take as long */ };
-    if (calls_library && !e->oversubscribed)
-        *polls |= POLLS_PER_LIBRARY_CALL - 1;
+    enum { BYTES_PER_YIELD = 64 << 10 };
     if ((*polls + 1) % POLLS_PER_YIELD == 0 &&
         *polls / POLLS_PER_YIELD < e->requests.bytes / BYTES_PER_YIELD)
         ++*polls;
-    back_off(polls, e->oversubscribed);
-    if (calls_library && !e->requests.used) /* testing requests has called it already */
-        e->transport->progress(e->transport);
+    if (!calls_library || e->requests.used) { /* testing requests has called it already */
+        back_off(polls, e->oversubscribed);
+        return;
+    }
+    e->transport->progress(e->transport);
+    /* That call takes the place of a pause, and counts as two polls. */
+    *polls |= !e->oversubscribed;
+    if (e->oversubscribed || (*polls + 1) % POLLS_PER_YIELD == 0)
+        back_off(polls, e->oversubscribed);
+    else
+        ++*polls;
 }
 
 static bool wait_for(coll_task *t, bool has_polled)
 {
     endpoint *const e = t->endpoint;
-    const unsigned patience = has_polled || e->oversubscribed ? 0 : QUICK_POLLS;
+    /* With too few cores each poll yields, and the library may yield once more. */
+    const unsigned patience = e->oversubscribed ? 2 : has_polled ? 0 : QUICK_POLLS;
     unsigned all_polls = 0;
     for (unsigned polls = 0; !coll_test(t); all_polls++)
         if (coll_progress(e))

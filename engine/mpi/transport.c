@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 /* Messages between two ranks keep their order, so the tag is free to carry a hash of the envelope.
  */
@@ -73,9 +74,15 @@ static bool probe(transport_ops *t, int rank)
 /* A probe that finds a message makes no progress, so after start-up this communicator has none. */
 static MPI_Comm unused;
 
+/* Open MPI's, which is quicker than a probe; or NULL. */
+static void (*progress_engine)(void);
+
 void mpi_transport_progress(void)
 {
-    PMPI(Iprobe)(MPI_ANY_SOURCE, MPI_ANY_TAG, unused, &(int){0}, MPI_STATUS_IGNORE);
+    if (progress_engine)
+        progress_engine();
+    else
+        PMPI(Iprobe)(MPI_ANY_SOURCE, MPI_ANY_TAG, unused, &(int){0}, MPI_STATUS_IGNORE);
 }
 
 static void progress(transport_ops *t)
@@ -87,6 +94,7 @@ static void progress(transport_ops *t)
 static arena host_arena;
 static fo_error sharing_fault;
 static int world_rank;
+static pid_t own_pid;
 
 /* The first rank of each host makes the arena, and the others attach. */
 static fo_status share_memory(const rank_location *locations, fo_error *error)
@@ -113,6 +121,8 @@ void mpi_transport_start(const rank_location *locations)
 {
     PMPI(Comm_dup)(MPI_COMM_WORLD, &unused);
     PMPI(Comm_rank)(unused, &world_rank);
+    own_pid = getpid();
+    progress_engine = pmpi_optional_variable("opal_progress");
     sharing_fault.status =
         mpi_agree(MPI_COMM_WORLD, share_memory(locations, &sharing_fault), &sharing_fault);
 }
@@ -151,7 +161,8 @@ fo_status mpi_endpoint_join(const mpi_group *g, mpi_endpoint *m, fo_error *error
                           .oversubscribed = g->locations[g->rank].is_oversubscribed,
                           .numbers_calls = true,
                           .transport = &m->transport,
-                          .ptracer = (long)PR_SET_PTRACER_ANY};
+                          .ptracer = (long)PR_SET_PTRACER_ANY,
+                          .pid = own_pid};
     for (int rank = 0; rank < g->size; rank++)
         places[rank] =
             g->shares && g->locations[rank].host == g->locations[g->rank].host ? o.local_pes++ : -1;

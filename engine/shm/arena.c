@@ -24,9 +24,13 @@ enum {
  * to a header by its offset in the file; 0 stands for none. */
 typedef struct segment_header {
     uint64_t key, own, next; /* `next` is in its bucket, or among the free ones */
-    int pes, departures;
-    uint32_t unread;
-    bool is_marked, is_filled;
+    int pes;
+    bool is_marked;
+
+    /* Members leave without the lock. */
+    _Atomic bool is_filled;
+    _Atomic int departures;
+    _Atomic uint32_t unread;
 } segment_header;
 
 /* The start of the first extent. */
@@ -34,8 +38,8 @@ typedef struct directory {
     _Atomic bool is_locked;
     int idle_filled;
     uint64_t end, file_bytes;
+    uint64_t free[SHM_MAX_PES + 1]; /* by the number of PEs; the first share the lock's line */
     uint64_t buckets[BUCKETS];
-    uint64_t free[SHM_MAX_PES + 1]; /* by the number of PEs */
 } directory;
 
 static fo_status fail_with_errno(const char *verb, fo_error *error)
@@ -129,8 +133,9 @@ static directory *lock(const arena *a)
 {
     enum { SPINS = 256 };
     directory *const d = directory_of(a);
-    for (unsigned polls = 0; d->is_locked || atomic_exchange(&d->is_locked, true);)
-        back_off(&polls, polls >= SPINS);
+    for (unsigned polls = 0; atomic_exchange(&d->is_locked, true);)
+        while (d->is_locked)
+            back_off(&polls, polls >= SPINS);
     return d;
 }
 
@@ -199,6 +204,7 @@ fo_status arena_join(arena *a, uint64_t key, int pes, bool mark, segment *s, fo_
     segment_header *h = NULL;
     if (pes > SHM_MAX_PES)
         return FAIL(error, FO_TOO_LARGE, "a host has more than %d ranks", SHM_MAX_PES);
+    __builtin_prefetch(&directory_of(a)->buckets[key % BUCKETS], 1);
     directory *const d = lock(a);
     const fo_status status = find_or_add(a, key, pes, mark, &h, error);
     if (status == FO_OK)
@@ -219,24 +225,35 @@ static bool remove_from_bucket(arena *a, const segment_header *h)
 
 /* The next group goes on from the rings' counts, so a segment is zeroed only to return its pages,
  * or if members that made different calls have left messages in it. */
-void arena_leave(arena *a, segment *s, endpoint_usage usage)
+static void free_segment(arena *a, const segment *s)
 {
     segment_header *const h = s->header;
+    const uint64_t own = h->own;
+    const int pes = h->pes;
     directory *const d = lock(a);
-    h->unread += usage.unread;
-    h->is_filled |= usage.has_filled_pool;
-    if (++h->departures == h->pes && remove_from_bucket(a, h)) {
-        const segment_header old = *h;
-        if (old.unread || (old.is_filled && d->idle_filled == MAX_IDLE_FILLED)) {
+    if (remove_from_bucket(a, h)) {
+        if (h->unread || (h->is_filled && d->idle_filled >= MAX_IDLE_FILLED)) {
             d->is_locked = false;
-            if (madvise(s->memory, segment_bytes(old.pes), MADV_REMOVE) != 0)
-                memset(s->memory, 0, segment_bytes(old.pes));
+            if (madvise(s->memory, segment_bytes(pes), MADV_REMOVE) != 0)
+                memset(s->memory, 0, segment_bytes(pes));
             lock(a);
         }
         d->idle_filled += h->is_filled;
-        h->next = d->free[old.pes];
-        d->free[old.pes] = old.own;
+        h->next = d->free[pes];
+        d->free[pes] = own;
     }
     d->is_locked = false;
+}
+
+void arena_leave(arena *a, segment *s, endpoint_usage usage)
+{
+    segment_header *const h = s->header;
+    if (usage.unread)
+        h->unread += usage.unread;
+    if (usage.has_filled_pool)
+        h->is_filled = true;
+    const int pes = h->pes; /* another member may free the segment at once */
+    if (++h->departures == pes)
+        free_segment(a, s);
     *s = (segment){0};
 }
