@@ -195,7 +195,7 @@ static void vector(const side *s, int turn)
     (void)turn;
     enum { BLOCK = 64 };
     MPI_Datatype type;
-    MPI_Type_vector(BUFFER_BYTES / (2 * BLOCK * sizeof(double)), BLOCK, 2 * BLOCK, MPI_DOUBLE,
+    MPI_Type_vector(BUFFER_BYTES / (sizeof(double) * 2 * BLOCK), BLOCK, 2 * BLOCK, MPI_DOUBLE,
                     &type);
     MPI_Type_commit(&type);
     s->Bcast(buffer, 1, type, 0, s->world);
