@@ -210,7 +210,7 @@ typedef struct thread_job {
 static void *sum_often(void *argument)
 {
     const thread_job *const job = argument;
-    for (int i = 0; i < 1000; i++)
+    for (int i = 0; i < 200; i++)
         sum(job->side, job->comm);
     return NULL;
 }
@@ -260,12 +260,13 @@ static const habit HABITS[] = {
 
 static void time_habit(const habit *h, side sides[SIDES], pe_context *ctx)
 {
-    enum { ROUNDS = 41 };
-    double us[SIDES][ROUNDS];
+    enum { MAX_ROUNDS = 41 };
+    const int rounds = h->repetitions > 1 ? MAX_ROUNDS : 7;
+    double us[SIDES][MAX_ROUNDS];
     const int live = h->repeat == many_live ? LIVE : h->repeat == threads ? THREADS : 0;
     for (int i = 0; i < SIDES * live; i++)
         sides[i % SIDES].Comm_dup(sides[i % SIDES].world, &sides[i % SIDES].live[i / SIDES]);
-    for (int round = 0; round < ROUNDS; round++)
+    for (int round = 0; round < rounds; round++)
         for (int i = 0; i < SIDES; i++) {
             const int which = (round + i) % SIDES;
             world_agree(ctx, &(int64_t){0}, 1);
@@ -279,8 +280,8 @@ static void time_habit(const habit *h, side sides[SIDES], pe_context *ctx)
     for (int i = 0; i < SIDES * live; i++)
         sides[i % SIDES].Comm_free(&sides[i % SIDES].live[i / SIDES]);
     if (rank == 0)
-        printf("%s %d %.4f %.4f\n", h->name, h->bytes, median_of(us[LIBRARY], ROUNDS),
-               median_of(us[DROPIN], ROUNDS));
+        printf("%s %d %.4f %.4f\n", h->name, h->bytes, median_of(us[LIBRARY], (size_t)rounds),
+               median_of(us[DROPIN], (size_t)rounds));
 }
 
 static void *open_library(void)
