@@ -19,6 +19,15 @@ static void calls_advance_while_their_rank_is_blocked(void **state)
     assert_all_served(report_of(3, "FANOUT_ALLREDUCE=recursive-doubling", "requests blocked"));
 }
 
+static void a_first_call_waits_for_no_other_rank(void **state)
+{
+    (void)state;
+    const char *report = report_of(2, "", "requests first_calls");
+    assert_calls(report, "MPI_Iallreduce", "served by", 2L * 2);
+    assert_calls(report, "MPI_Iallreduce", "passed on: setting this communicator up", 2);
+    assert_calls(report, "MPI_Ibarrier", "served by", 2L * 3);
+}
+
 static void many_calls_start_and_end_in_any_order(void **state)
 {
     (void)state;
@@ -119,6 +128,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(requests_mix_with_the_librarys_in_every_wait_and_test),
         cmocka_unit_test(calls_advance_while_their_rank_is_blocked),
+        cmocka_unit_test(a_first_call_waits_for_no_other_rank),
         cmocka_unit_test(many_calls_start_and_end_in_any_order),
         cmocka_unit_test(every_routine_starts_again_with_new_input),
         cmocka_unit_test(requests_outlast_their_handles_and_the_drop_in),

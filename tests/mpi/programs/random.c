@@ -230,6 +230,7 @@ static bool make_with_large_counts(const call *c)
 }
 #endif
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): the calls end in another function */
 static int make(call *c)
 {
     const buffer *const in = &c->sent, *const out = &c->received;
@@ -276,7 +277,6 @@ static int make(call *c)
     }
 }
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): the calls end in another function */
 /* The request is made, and sometimes run, before its buffers hold the call's input. */
 static void start_persistent(call *c, bool runs_twice)
 {

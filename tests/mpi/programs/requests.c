@@ -229,6 +229,33 @@ static void unfinished(void)
     MPI_Comm_free(&other);
 }
 
+/* The first rank's first call on a communicator returns before the others make theirs. */
+static void first_calls(void)
+{
+    MPI_Comm comms[3];
+    MPI_Group all;
+    MPI_Request request;
+    MPI_Comm_group(WORLD, &all);
+    MPI_Comm_split(WORLD, 0, rank, &comms[0]);
+    MPI_Comm_idup(WORLD, &comms[1], &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Comm_create_group(WORLD, all, 0, &comms[2]);
+    for (int i = 0; i < COUNT_OF(comms); i++) {
+        if (rank != 0)
+            PMPI_Barrier(WORLD);
+        const sum s = start_sum(comms[i], 5, i, &request);
+        if (rank == 0)
+            PMPI_Barrier(WORLD);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        end_sum(&s);
+        MPI_Barrier(comms[i]);
+        MPI_Ibarrier(comms[i], &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        MPI_Comm_free(&comms[i]);
+    }
+    MPI_Group_free(&all);
+}
+
 enum { IN_RECV, IN_PROBE, IN_WAIT, IN_FENCE, IN_SPLIT, IN_SERVED, IN_PASSED_ON, BLOCKS };
 
 /* Rank 0 cannot return until every rank has called this. */
@@ -469,7 +496,8 @@ static void ended_in_finalize(void)
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-MAIN(getenv("THREADS") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, CASE(mixed), CASE(partly_served),
-     CASE(error_in_status), CASE(unfinished), CASE(blocked), CASE(library_progresses),
-     CASE(many_with_blocking_calls), CASE(any_order), CASE(freed_handles), CASE(threads),
-     CASE(many_persistent), CASE(misuse), CASE(different_lengths), CASE(ended_in_finalize))
+MAIN(getenv("THREADS") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, CASE(mixed), CASE(first_calls),
+     CASE(partly_served), CASE(error_in_status), CASE(unfinished), CASE(blocked),
+     CASE(library_progresses), CASE(many_with_blocking_calls), CASE(any_order), CASE(freed_handles),
+     CASE(threads), CASE(many_persistent), CASE(misuse), CASE(different_lengths),
+     CASE(ended_in_finalize))
