@@ -200,7 +200,7 @@ static MPI_Datatype like_f90(int combiner, size_t size)
 {
     const struct {
         int combiner;
-        size_t size;
+        unsigned size;
         MPI_Datatype type;
     } types[] = {{MPI_COMBINER_F90_INTEGER, 1, MPI_INT8_T},
                  {MPI_COMBINER_F90_INTEGER, 2, MPI_INT16_T},

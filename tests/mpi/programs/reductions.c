@@ -178,7 +178,7 @@ static void call(const reduction *r, const void *in, void *out, const int *count
 static void check_reduction(const reduction *r)
 {
     const layout *const l = &in_use;
-    int me, ranks, counts[MAX_RANKS];
+    int me, ranks, counts[MAX_RANKS] = {0};
     MPI_Comm_rank(r->comm, &me);
     MPI_Comm_size(r->comm, &ranks);
     CHECK(ranks <= MAX_RANKS);
@@ -295,6 +295,7 @@ static void nonblocking(void)
     is_nonblocking = true;
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): a failed check leaves calls unfinished
 /* Rank 0 frees both handles, and makes others in their place, before any other rank starts. */
 static void freed_while_in_use(void)
 {
@@ -325,6 +326,7 @@ static void freed_while_in_use(void)
     MPI_Op_free(&op);
     MPI_Type_free(&type);
 }
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 static void absolute_addresses(void)
 {
