@@ -59,6 +59,7 @@
     P(INPUT, sendbuf) P(OUTPUT, recvbuf) P(COUNTS, recvcounts) P(TYPE, recvtype) P(OP, op)
 
 /* The C type of each kind of parameter. The large-count forms, `_c`, differ in three. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #define INPUT_IN_C(count, displacement) const void *
 #define OUTPUT_IN_C(count, displacement) void *
 #define COUNT_IN_C(count, displacement) count
@@ -68,6 +69,7 @@
 #define TYPES_IN_C(count, displacement) const MPI_Datatype *
 #define OP_IN_C(count, displacement) MPI_Op
 #define ROOT_IN_C(count, displacement) int
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* `suffix` is empty or _c. Each of these lists ends with `comm`. */
 #define DECLARED(kind, name) kind##_IN_C(int, int) name,

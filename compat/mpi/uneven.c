@@ -78,11 +78,11 @@ HOT bool find_block(building *b, const side *s, int rank, block *found)
     if (!start && layout.is_dense)
         return false;
     found->place.offset = start;
-    if (!layout.is_dense || s->may_be_on_gpu)
+    if (!layout.is_dense || s->may_be_on_gpu) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): the buffer may be MPI_BOTTOM
-        found->place =
-            stage(b, (elements){(void *)start, count, s->types ? s->types[rank] : s->type},
-                  found->bytes, s->use);
+        const elements data = {(void *)start, count, s->types ? s->types[rank] : s->type};
+        found->place = stage(b, data, found->bytes, s->use);
+    }
     found->place.offset -= found->place.packer ? 0 : ORIGIN;
     return true;
 }
