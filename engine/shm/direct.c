@@ -48,10 +48,24 @@ static bool write_to(peer *p, uint64_t to, const void *from, size_t bytes)
     return can_reach(p) && copy(process_vm_writev, p, (void *)from, to, bytes);
 }
 
-/* The sender writes this many, and the receiver reads the rest. */
-static size_t senders_share(size_t bytes)
+static bool is_sending(const coll_task *t)
 {
-    return bytes / 2 / LINE_BYTES * LINE_BYTES;
+    return t->program->actions[t->current].kind == SEND;
+}
+
+/* In an exchange both cores copy anyway, and data that is still in its writer's cache crosses
+ * faster through the pool. The pool needs both ends to be running, though. */
+static bool prefers_pool(const coll_task *t, const action *a)
+{
+    enum { MAX_CACHED_BYTES = 2 << 20 };
+    return is_sending(t) && a->bytes <= MAX_CACHED_BYTES && !t->endpoint->oversubscribed;
+}
+
+/* The sender writes this many, and the receiver reads the rest. In an exchange both are busy
+ * anyway, so a receiver that is sending reads it all, which is quicker than taking turns. */
+static size_t senders_share(const coll_task *t, size_t bytes)
+{
+    return is_sending(t) ? 0 : bytes / 2 / LINE_BYTES * LINE_BYTES;
 }
 
 /* Yama's ptrace_scope=1 lets only a declared process and its descendants reach this one's memory.
@@ -87,7 +101,7 @@ bool direct_send(coll_task *t, const action *a, peer *to)
         if (atomic_load_explicit(&to->out->answered, memory_order_acquire) != to->offers_made)
             return false;
         const uint64_t target = to->out->target;
-        t->has_written = target && write_to(to, target, from, senders_share(a->bytes));
+        t->has_written = target && write_to(to, target, from, to->out->senders_bytes);
         t->direct_phase = target ? DIRECT_WRITTEN : DIRECT_DECLINED;
     }
     if (t->direct_phase == DIRECT_DECLINED || !peer_has_taken_all(to))
@@ -101,9 +115,10 @@ bool direct_send(coll_task *t, const action *a, peer *to)
 static void answer(const coll_task *t, peer *from, unsigned char *target, uint64_t source,
                    size_t bytes)
 {
-    const size_t share = senders_share(bytes);
+    const size_t share = senders_share(t, bytes);
     allow_peers(t->endpoint);
     from->in->target = (uintptr_t)target;
+    from->in->senders_bytes = (uint32_t)share;
     atomic_fetch_add_explicit(&from->in->answered, 1, memory_order_release);
     from->in->could_not_read =
         target && !read_from(from, target + share, source + share, bytes - share);
@@ -119,7 +134,7 @@ bool direct_receive(coll_task *t, recv_queue *q, const slot *s, bool may_buffer)
         from->stages_in = word;
         if (!from->stages_in)
             note_received(q, a, a->bytes, q->copies_in_place);
-    } else if (!word || a->target || a->follows_send) {
+    } else if (!word || a->target || a->follows_send || prefers_pool(t, a)) {
         if (word)
             answer(t, from, NULL, word, a->bytes);
         q->is_declined = true;

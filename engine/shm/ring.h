@@ -56,6 +56,7 @@ typedef struct ring {
     /* The receiver's part in a direct copy; see direct.c. */
     _Atomic uint32_t answered; /* offers */
     bool could_not_read;
+    uint32_t senders_bytes;
     uint64_t target;
 } ring;
 
