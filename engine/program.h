@@ -57,6 +57,7 @@ typedef struct action {
     bool is_repeated; /* the next action sends the same bytes, so they are staged once for both */
 
     /* The rest is for a receive, whose message may arrive before the action's turn. */
+    bool may_shrink;       /* to a shorter message; only in a program that is built for one call */
     bool follows_send;     /* it may overwrite what the send before `earliest` has already sent */
     uint32_t channel;      /* the peer's place in the program's `channels` */
     uint32_t next_receive; /* from the same peer */

@@ -44,7 +44,7 @@ IN_LINE bool add_messages(program_builder *b, action_kind kind, uint32_t index, 
     program *const p = b->program;
     p->channels[index].peer = other;
     for (size_t done = 0; done < bytes; done += MAX_MESSAGE_BYTES) {
-        const data_place part = {local.offset + done, local.packer}, none = {0};
+        const data_place part = {local.offset + done, .packer = local.packer}, none = {0};
         action *const a =
             add_action(b, kind, kind == SEND ? none : part, kind == SEND ? part : none,
                        MIN(bytes - done, MAX_MESSAGE_BYTES));
@@ -53,8 +53,8 @@ IN_LINE bool add_messages(program_builder *b, action_kind kind, uint32_t index, 
         a->peer = other;
         a->channel = index;
         a->envelope_length = envelope_length_of(bytes);
-        a->is_direct = a->bytes >= MIN_DIRECT_BYTES;
-        cut_into_pieces(a, 1);
+        a->may_shrink = local.may_be_too_long && !replaces_sent && a->bytes == bytes;
+        cut_plain_message(a);
         if (kind == SEND && a > p->actions)
             a[-1].is_repeated = can_share_pieces(a - 1, a);
         if (replaces_sent) {

@@ -15,6 +15,7 @@ typedef struct program_builder {
 typedef struct data_place {
     size_t offset;        /* in AREA_DST, or among the packer's bytes */
     const packer *packer; /* or NULL */
+    bool may_be_too_long; /* a shorter message may fill only the start of it */
 } data_place;
 
 bool program_begin(program_builder *b, uint32_t channels);

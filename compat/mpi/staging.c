@@ -101,9 +101,10 @@ data_place staged_blocks_add(staged_blocks *s, elements data, size_t bytes, unsi
     if (b->map && b->map->is_known) {
         b->array = type_map_array(b->map, (size_t)data.count);
         if (!(use & IS_COPIED) && strided_is_dense(&b->array))
-            return (data_place){(uintptr_t)data.buffer + (uintptr_t)b->array.offset, NULL};
+            return (data_place){(uintptr_t)data.buffer + (uintptr_t)b->array.offset,
+                                .packer = NULL};
         if (!(use & IS_COPIED) && !s->spans_hosts)
-            return (data_place){0, &b->packer};
+            return (data_place){.packer = &b->packer};
     } else {
         type_map_release(b->map);
         b->map = NULL;
@@ -114,7 +115,7 @@ data_place staged_blocks_add(staged_blocks *s, elements data, size_t bytes, unsi
         PMPI(Type_commit)(&b->data.type);
     }
     b->copy = call_memory(s->name, malloc(bytes));
-    return (data_place){(uintptr_t)b->copy, NULL};
+    return (data_place){(uintptr_t)b->copy, .packer = NULL};
 }
 
 void staged_blocks_keep(staged_blocks *s, program *p)

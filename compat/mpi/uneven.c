@@ -77,7 +77,8 @@ HOT bool find_block(building *b, const side *s, int rank, block *found)
         (has_many ? (uintptr_t)integer_at(s->displacements, rank) * (uintptr_t)s->unit : 0);
     if (!start && layout.is_dense)
         return false;
-    found->place.offset = start;
+    /* MPI forbids a receive count that is too large, but the libraries let it by. */
+    found->place = (data_place){start, .may_be_too_long = true};
     if (!layout.is_dense || s->may_be_on_gpu) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): the buffer may be MPI_BOTTOM
         const elements data = {(void *)start, count, s->types ? s->types[rank] : s->type};
@@ -139,7 +140,8 @@ HOT bool copy_to_own_block(building *b, block sent, const side *s)
     block received;
     if (!find_block(b, s, b->rank, &received))
         return false;
-    if (sent.bytes != received.bytes)
+    if (sent.bytes > received.bytes ||
+        (sent.bytes < received.bytes && !received.place.may_be_too_long))
         return call_refuse_own_lengths(b->call->name, b->ranks, sent.bytes, received.bytes);
     if (sent.bytes &&
         (sent.place.packer || received.place.packer || sent.place.offset != received.place.offset))

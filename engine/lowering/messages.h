@@ -25,6 +25,14 @@ static inline void cut_into_pieces(action *a, size_t element_size)
     a->piece_bytes = (uint32_t)(a->slots ? per_slot : pooled);
 }
 
+/* For bytes that are not combined. */
+static inline void cut_plain_message(action *a)
+{
+    a->is_direct = a->bytes >= MIN_DIRECT_BYTES;
+    a->slots = 0;
+    cut_into_pieces(a, 1);
+}
+
 static inline uint32_t envelope_length_of(uint64_t bytes)
 {
     return (uint32_t)bytes | (bytes >= INEXACT_LENGTH ? INEXACT_LENGTH : 0);

@@ -4,6 +4,7 @@
 #define ENGINE_SHM_PIECES_H
 
 #include "base/memory.h"
+#include "engine/lowering/messages.h"
 #include "engine/messages.h"
 
 /* Whether the next send will use this one's pieces. */
@@ -60,6 +61,12 @@ static inline __attribute__((always_inline)) bool shm_send(coll_task *t, const a
 
 static __attribute__((cold)) bool note_mismatch(coll_task *t, const action *a, const slot *s)
 {
+    if (a->may_shrink && s->call == t->envelope.call && s->length < a->bytes) {
+        action *const shrunk = (action *)a; /* the next poll takes the message */
+        shrunk->bytes = shrunk->envelope_length = s->length;
+        cut_plain_message(shrunk);
+        return false;
+    }
     const bool is_first = !t->current && action_receives(t->program->actions) && !t->requests;
     t->envelope.length = a->envelope_length;
     t->mismatch = (mismatch){a->peer, {s->length, s->call}, is_first};

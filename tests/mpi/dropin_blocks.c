@@ -78,6 +78,7 @@ static void mistaken_calls_are_told(void **state)
         assert_holds(run.err, cases[i][1]);
         assert_lacks(run.out, "went on");
     }
+    assert_all_served(report_of(2, "", "blocks long_receive_counts"));
     assert_int_equal(occurrences(report_of(2, "", "blocks invalid"), "an argument is invalid"), 7);
 }
 

@@ -127,6 +127,25 @@ static void huge_block(void)
     free(data);
 }
 
+/* The counts cross each way in which a message can travel. */
+static void long_receive_counts(void)
+{
+    enum { ROOM = 1 << 19 };
+    int *const sent = calloc((size_t)2 * ROOM, sizeof(int)), *const received = sent + ROOM;
+    CHECK(sent);
+    for (int count = 1; count < ROOM; count *= 5) {
+        for (int i = 0; i < ROOM; i++) {
+            sent[i] = count + i;
+            received[i] = -1;
+        }
+        MPI_Scatterv(sent, (int[]){count, count}, (int[]){0, 1}, MPI_INT, received, ROOM, MPI_INT,
+                     0, WORLD);
+        for (int i = 0; i < ROOM; i++)
+            CHECK(received[i] == (i < count ? count + i + rank : -1));
+    }
+    free(sent);
+}
+
 static void other_length(void)
 {
     MPI_Gatherv((int[3]){0}, rank ? 3 : 1, MPI_INT, (int[3]){0}, (int[]){1, 2}, (int[]){0, 1},
@@ -161,4 +180,4 @@ static void invalid(void)
 }
 
 MAIN(MPI_THREAD_SINGLE, CASE(on_two), CASE(empty_blocks), CASE(no_whole_copy), CASE(huge_block),
-     CASE(other_length), CASE(other_own_length), CASE(invalid))
+     CASE(long_receive_counts), CASE(other_length), CASE(other_own_length), CASE(invalid))
