@@ -74,8 +74,8 @@ static void print_point(const bench *b, const char *size, double *library_us, do
                         size_t count)
 {
     if (b->context.pe == 0)
-        printf("%s %s %.4f %.4f\n", b->call->name, size,
-               median_of(library_us, count), median_of(dropin_us, count));
+        printf("%s %s %.4f %.4f\n", b->call->name, size, median_of(library_us, count),
+               median_of(dropin_us, count));
 }
 
 static void time_point(bench *b, size_t bytes, const fo_op *sum)
@@ -128,7 +128,8 @@ int main(int argc, char **argv)
     const bool times_one = argc > 1 && !times_further;
     for (b.call = CALLS; b.call < CALLS + LENGTH(CALLS); b.call++) {
         const fo_collective collective = b.call->collective;
-        if (times_one ? strcmp(argv[1], b.call->name) != 0 : times_further != (b.call->further != NULL))
+        if (times_one ? strcmp(argv[1], b.call->name) != 0
+                      : times_further != (b.call->further != NULL))
             continue;
         b.request = (request){.collective = collective, .set = &set};
         if (!collective_has_data(collective)) {
