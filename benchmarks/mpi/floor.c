@@ -86,8 +86,9 @@ int main(int argc, char **argv)
     uint64_t turn = 0;
     for (size_t bytes = 8; bytes <= MAX_BYTES; bytes *= 8) {
         double us[WAYS][TURNS];
-        for (size_t i = 0; i < (size_t)WAYS * TURNS; i++)
-            us[i % WAYS][i / WAYS] = time_once(&context, s, bytes, i % WAYS, ++turn);
+        /* The second pass replaces the first, which includes the page faults of new memory. */
+        for (size_t i = 0; i < (size_t)2 * WAYS * TURNS; i++)
+            us[i % WAYS][i / WAYS % TURNS] = time_once(&context, s, bytes, i % WAYS, ++turn);
         const double alone_us = median_of(us[ONE_COPIES], TURNS),
                      both_us = median_of(us[BOTH_COPY], TURNS);
         if (context.pe == 0)

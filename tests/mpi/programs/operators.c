@@ -150,9 +150,14 @@ static void nans(void)
         }                                                                                          \
     }
 
-static void pairs(void){TRY_PAIR(short, MPI_SHORT_INT) TRY_PAIR(int, MPI_2INT)
-                            TRY_PAIR(long, MPI_LONG_INT) TRY_PAIR(float, MPI_FLOAT_INT)
-                                TRY_PAIR(double, MPI_DOUBLE_INT)
-                                    TRY_PAIR(long double, MPI_LONG_DOUBLE_INT)}
+static void pairs(void)
+{
+    TRY_PAIR(short, MPI_SHORT_INT);
+    TRY_PAIR(int, MPI_2INT);
+    TRY_PAIR(long, MPI_LONG_INT);
+    TRY_PAIR(float, MPI_FLOAT_INT);
+    TRY_PAIR(double, MPI_DOUBLE_INT);
+    TRY_PAIR(long double, MPI_LONG_DOUBLE_INT);
+}
 
 MAIN(MPI_THREAD_SINGLE, CASE(every_type), CASE(nans), CASE(pairs))
