@@ -77,9 +77,12 @@ static inline void call_scan(const call_arguments *a)
     ROUTINE(a, Scan)(SUM_OF(a));
 }
 
+/* Rank 0 gets no result, but MPICH refuses a null buffer. */
 static inline void call_exscan(const call_arguments *a)
 {
-    ROUTINE(a, Exscan)(SUM_OF(a));
+    static double unused;
+    ROUTINE(a, Exscan)
+    (a->src, a->dst ? a->dst : &unused, a->count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the parameters' types
