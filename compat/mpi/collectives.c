@@ -196,9 +196,11 @@ HOT bool prepare_barrier(const call_arguments *a, prepared_call *call)
            call_plan(a, c, &(plan_key){.collective = FO_BARRIER}, call);
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the libraries' names differ */
 SERVE_WITHOUT_COUNTS(Barrier, prepare_barrier, call_run)
 SERVE(Bcast, prepare_bcast, run_bcast)
 SERVE(Allgather, prepare_blocks, call_run)
 SERVE(Gather, prepare_blocks, call_run)
 SERVE(Scatter, prepare_blocks, call_run)
 SERVE(Alltoall, prepare_blocks, call_run)
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

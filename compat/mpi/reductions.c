@@ -184,9 +184,11 @@ HOT bool prepare_reduce_scatter(const call_arguments *a, prepared_call *call)
     return is_served;
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the libraries' names differ */
 SERVE(Reduce, prepare_reduction, call_run)
 SERVE(Allreduce, prepare_reduction, call_run)
 SERVE(Reduce_scatter_block, prepare_reduction, call_run)
 SERVE(Reduce_scatter, prepare_reduce_scatter, call_run)
 SERVE(Scan, prepare_reduction, call_run)
 SERVE(Exscan, prepare_reduction, call_run)
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

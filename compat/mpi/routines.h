@@ -59,7 +59,7 @@
     P(INPUT, sendbuf) P(OUTPUT, recvbuf) P(COUNTS, recvcounts) P(TYPE, recvtype) P(OP, op)
 
 /* The C type of each kind of parameter. The large-count forms, `_c`, differ in three. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names */
 #define INPUT_IN_C(count, displacement) const void *
 #define OUTPUT_IN_C(count, displacement) void *
 #define COUNT_IN_C(count, displacement) count
@@ -69,11 +69,11 @@
 #define TYPES_IN_C(count, displacement) const MPI_Datatype *
 #define OP_IN_C(count, displacement) MPI_Op
 #define ROOT_IN_C(count, displacement) int
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* `suffix` is empty or _c. Each of these lists ends with `comm`. */
 #define DECLARED(kind, name) kind##_IN_C(int, int) name,
 #define DECLARED_c(kind, name) kind##_IN_C(MPI_Count, MPI_Aint) name,
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define C_PARAMETERS(name, suffix) name##_PARAMETERS(DECLARED##suffix) MPI_Comm comm
 #define NAMED(kind, name) name,
 #define C_ARGUMENTS(name) name##_PARAMETERS(NAMED) comm
