@@ -126,7 +126,8 @@ int main(int argc, char **argv)
     MPI_Op_create(add_doubles, true, &b.arguments.user_sum);
     const bool times_further = argc > 1 && strcmp(argv[1], "further") == 0;
     const bool times_one = argc > 1 && !times_further;
-    for (b.call = CALLS; b.call < CALLS + LENGTH(CALLS); b.call++) {
+    for (size_t i = 0; i < LENGTH(CALLS); i++) {
+        b.call = &CALLS[i];
         const fo_collective collective = b.call->collective;
         if (times_one ? strcmp(argv[1], b.call->name) != 0
                       : times_further != (b.call->further != NULL))

@@ -27,7 +27,7 @@ static void a_thousand_are_served_at_once(void **state)
     (void)state;
     const char *report = report_of(2, "", "communicators a_thousand_at_once");
     assert_all_served(report);
-    assert_calls(report, "MPI_Barrier", "served by", 2L * 2 * 1000 - 2 * 10);
+    assert_calls(report, "MPI_Barrier", "served by", 2L * 2 * 1000 - 2L * 10);
 }
 
 static void every_constructor_makes_an_independent_one(void **state)
