@@ -116,7 +116,7 @@ static void time_different_counts(bench *b)
 
 int main(int argc, char **argv)
 {
-    static bench b = {.context = {.call = call, .announce = announce}};
+    bench b = {.context = {.call = call, .announce = announce}};
     pe_set set = {0};
     MPI_Init(&argc, &argv);
     const fo_op *const sum = world_join(&b.context);

@@ -234,7 +234,9 @@ static void free_segment(arena *a, const segment *s)
     if (remove_from_bucket(a, h)) {
         if (h->unread || (h->is_filled && d->idle_filled >= MAX_IDLE_FILLED)) {
             d->is_locked = false;
-            if (madvise(s->memory, segment_bytes(pes), MADV_REMOVE) != 0)
+            /* Not madvise, which QEMU's user mode accepts and ignores. */
+            if (fallocate(a->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                          (off_t)(own - header_offset(pes)), (off_t)segment_bytes(pes)) != 0)
                 memset(s->memory, 0, segment_bytes(pes));
             lock(a);
         }
