@@ -151,7 +151,7 @@ typedef struct sample {
  */
 static double waiting_in(const profile_row *row, const sample *s)
 {
-    if (!s->calls)
+    if (s->calls == 0)
         return row->kind.ranks == 1 ? 0 : (double)NAN;
     const double others_busy_s = ((double)row->calls - s->calls) * s->weighted_busy_s / s->weight;
     return fmin(s->waiting_s + fmax(row->time_s - s->time_s - others_busy_s, 0), row->time_s);
