@@ -136,7 +136,7 @@ static void add_kind(listing *l, const profile_row *row)
     if (k->hosts > 1)
         listing_add(l, "%d on %d hosts", k->ranks, k->hosts);
     else
-        listing_add(l, k->ranks ? "%d" : "", k->ranks);
+        listing_add(l, "%.0d", k->ranks); /* empty for 0 */
     if (row->min_bytes < row->max_bytes)
         listing_add(l, "%s to %s", number_size(row->min_bytes).text,
                     number_size(row->max_bytes).text);
